@@ -1,1 +1,16 @@
-//! Placeholder.
+//! Exact 2D collision for games.
+#![warn(missing_docs)]
+
+mod batch;
+mod bounds;
+mod error;
+mod mask;
+mod shape;
+#[allow(unsafe_code)]
+mod simd;
+
+pub use batch::{HitMap, Hits};
+pub use error::Error;
+pub use mask::{Mask, Solid};
+pub use shape::{Placed, Shape};
+pub use simd::Backend;

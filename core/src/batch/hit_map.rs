@@ -1,0 +1,182 @@
+//! Every answer for one pair of masks, stored.
+
+use std::fmt;
+
+use super::Hits;
+use super::scan::{self, Test};
+use crate::bounds::{Bounds, Point, difference, widen};
+use crate::simd::offsets::{TILE_ROWS, Tile, mark_blocked};
+use crate::simd::{Bitmap, Ints, Kernel, Simd, dispatch, low_bits};
+use crate::{Error, Mask};
+
+const MAX_OFFSETS: u64 = 1 << 28;
+
+/// Every offset at which two masks overlap, so that a test is the look-up of one bit.
+///
+/// Use it when one sprite meets many copies of another. It is a snapshot, and borrows neither mask.
+///
+/// ```
+/// use hitmask::{HitMap, Hits, Mask};
+///
+/// let (player, tree) = (Mask::from_fn(8, 8, |_| true)?, Mask::from_fn(8, 8, |[x, y]| x <= y)?);
+/// let (map, mut hits) = (HitMap::new(&player, &tree)?, Hits::new());
+/// map.hits([0, 0], &[[100, 0], [4, 4], [-7, 7]], |&position| position, &mut hits);
+/// assert!(hits.iter().eq([1]));
+/// # Ok::<(), hitmask::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct HitMap {
+    /// Positions of the second mask, from the first, at which their solid bounds meet.
+    offsets: Bounds,
+    /// One bit for each of those, row after row.
+    table: Vec<u64>,
+    row_words: usize,
+}
+
+impl HitMap {
+    /// Works out every answer. A map takes one bit for each offset at which the masks' solid bounds meet.
+    ///
+    /// # Errors
+    /// If there are more such offsets than the limit, which is at least 2²⁸.
+    pub fn new(first: &Mask, second: &Mask) -> Result<Self, Error> {
+        let offsets = first.bitmap.bounds().reached_by(second.bitmap.bounds());
+        let count = (offsets.width() * offsets.height()) as u64;
+        if count > MAX_OFFSETS {
+            return Err(Error::HitMapTooLarge { offsets: count, limit: MAX_OFFSETS });
+        }
+        let row_words = (offsets.width() as usize).div_ceil(64);
+        let mut map = Self { offsets, table: vec![0; row_words * offsets.height() as usize], row_words };
+        dispatch(Build { map: &mut map, first: &first.bitmap, second: &second.bitmap });
+        Ok(map)
+    }
+
+    /// Whether the masks overlap at these positions.
+    #[inline]
+    pub fn overlaps(&self, first: impl Into<[i32; 2]>, second: impl Into<[i32; 2]>) -> bool {
+        let offset = difference(widen(second.into()), widen(first.into()));
+        let [x, y] = difference(offset, self.offsets.corner());
+        self.offsets.contains(offset) && self.table[y as usize * self.row_words + x as usize / 64] >> (x % 64) & 1 != 0
+    }
+
+    /// Overwrites `hits` with the items at whose `position` the second mask overlaps the first at `first`.
+    ///
+    /// `position` may run more than once for an item, in any order, on any thread.
+    #[inline]
+    pub fn hits<'a, T: Sync, P: Into<[i32; 2]>>(
+        &self,
+        first: impl Into<[i32; 2]>,
+        items: &'a [T],
+        position: impl Fn(&'a T) -> P + Sync,
+        hits: &mut Hits,
+    ) {
+        scan::all(&Lookup::new(self, widen(first.into()), position), items, hits);
+    }
+
+    /// Whether [`HitMap::hits`] would find any item. It stops soon after the first.
+    #[inline]
+    pub fn hits_any<'a, T: Sync, P: Into<[i32; 2]>>(
+        &self,
+        first: impl Into<[i32; 2]>,
+        items: &'a [T],
+        position: impl Fn(&'a T) -> P + Sync,
+    ) -> bool {
+        scan::any(&Lookup::new(self, widen(first.into()), position), items)
+    }
+}
+
+impl fmt::Debug for HitMap {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "HitMap({}x{} offsets)", self.offsets.width(), self.offsets.height())
+    }
+}
+
+struct Build<'a> {
+    map: &'a mut HitMap,
+    first: &'a Bitmap,
+    second: &'a Bitmap,
+}
+
+impl Kernel for Build<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let HitMap { offsets, ref mut table, row_words } = *self.map;
+        for top in (0..offsets.height() as usize).step_by(TILE_ROWS) {
+            for column in 0..row_words {
+                let corner = [offsets.left + column as i64 * 64, offsets.top + top as i64];
+                // Bits past the right edge are never looked up.
+                let mut tile: Tile = [!low_bits(offsets.right - corner[0]); TILE_ROWS];
+                mark_blocked::<S>(self.second, self.first, corner, &mut tile);
+                for (slot, word) in table[top * row_words + column..].iter_mut().step_by(row_words).zip(tile) {
+                    *slot = word;
+                }
+            }
+        }
+    }
+}
+
+/// The part of a map that `i32` positions can reach, so that wrapping 32-bit lanes are exact.
+struct Lookup<'m, F> {
+    table: &'m [u64],
+    /// Added to a position, it gives the place in that part.
+    shift: [u32; 2],
+    size: [u32; 2],
+    /// The bit for that part's corner.
+    first_bit: u32,
+    row_bits: u32,
+    position: F,
+}
+
+impl<'m, F> Lookup<'m, F> {
+    #[inline]
+    fn new(map: &'m HitMap, first: Point, position: F) -> Self {
+        let whole = map.offsets.moved(first);
+        let part = whole.intersection(Bounds::new([i32::MIN.into(); 2], [1 << 32; 2]));
+        let ([x, y], row_bits) = (difference(part.corner(), whole.corner()), map.row_words as i64 * 64);
+        Self {
+            table: &map.table,
+            shift: part.corner().map(|start| -start as u32),
+            size: [part.width(), part.height()].map(|side| side.max(0) as u32),
+            first_bit: (y * row_bits + x) as u32,
+            row_bits: row_bits as u32,
+            position,
+        }
+    }
+}
+
+impl<'a, T: 'a, P: Into<[i32; 2]>, F: Fn(&'a T) -> P + Sync> Test<'a, T> for Lookup<'_, F> {
+    #[inline(always)]
+    fn word<S: Simd>(&self, items: &'a [T], nanoseconds: &mut u64) -> u64 {
+        *nanoseconds += items.len() as u64 / 2;
+        // The first arm is the same work with its length known, which lets the compiler drop the arrays.
+        match items.first_chunk::<64>() {
+            Some(full) => self.look_up::<S::Ints, T, P>(full),
+            None => self.look_up::<S::Ints, T, P>(items) & low_bits(items.len() as i64),
+        }
+    }
+}
+
+impl<F> Lookup<'_, F> {
+    #[inline(always)]
+    fn look_up<'a, I: Ints, T, P: Into<[i32; 2]>>(&self, items: &'a [T]) -> u64
+    where
+        F: Fn(&'a T) -> P,
+    {
+        let (mut xs, mut ys) = ([0; 64], [0; 64]);
+        for (index, item) in items.iter().enumerate().take(64) {
+            [xs[index], ys[index]] = (self.position)(item).into().map(|value| value as u32);
+        }
+        let mut hit = 0;
+        for first in (0..items.len().min(64)).step_by(I::LANES) {
+            let x = I::load(&xs[first..]).add(I::splat(self.shift[0]));
+            let y = I::load(&ys[first..]).add(I::splat(self.shift[1]));
+            let inside = x.less_than(I::splat(self.size[0])) & y.less_than(I::splat(self.size[1]));
+            if inside != 0 {
+                let bit = y.mul(I::splat(self.row_bits)).add(x).add(I::splat(self.first_bit));
+                hit |= (bit.gather_bits(self.table) & inside) << first;
+            }
+        }
+        hit
+    }
+}

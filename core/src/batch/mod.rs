@@ -1,0 +1,10 @@
+//! Many shapes in one call. The only user of rayon.
+
+mod hit_map;
+mod hits;
+mod list;
+mod scan;
+mod threads;
+
+pub use hit_map::HitMap;
+pub use hits::Hits;

@@ -1,0 +1,116 @@
+//! Boxes of whole pixels, wide enough that no sum of `i32` positions and mask sizes wraps.
+
+/// A pixel, or the offset between two.
+pub(crate) type Point = [i64; 2];
+
+/// The pixels `left..right` × `top..bottom`; none if either range is empty or reversed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
+
+    #[inline(always)]
+    pub fn new([left, top]: Point, [width, height]: Point) -> Self {
+        Self { left, top, right: left + width, bottom: top + height }
+    }
+
+    #[inline(always)]
+    pub fn corner(self) -> Point {
+        [self.left, self.top]
+    }
+
+    #[inline(always)]
+    pub fn width(self) -> i64 {
+        self.right - self.left
+    }
+
+    #[inline(always)]
+    pub fn height(self) -> i64 {
+        self.bottom - self.top
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        ((self.left - self.right) & (self.top - self.bottom)) >= 0
+    }
+
+    #[inline(always)]
+    pub fn contains(self, [x, y]: Point) -> bool {
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+    }
+
+    #[inline(always)]
+    pub fn moved(self, [x, y]: Point) -> Self {
+        Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
+    }
+
+    #[inline(always)]
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        }
+    }
+
+    /// True if the boxes share a pixel, and sometimes if one is empty: a filter with no branch.
+    #[inline(always)]
+    pub fn may_meet(self, other: Self) -> bool {
+        ((self.left - other.right) & (other.left - self.right) & (self.top - other.bottom) & (other.top - self.bottom))
+            < 0
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self {
+                left: self.left.min(other.left),
+                top: self.top.min(other.top),
+                right: self.right.max(other.right),
+                bottom: self.bottom.max(other.bottom),
+            },
+        }
+    }
+
+    /// The offsets by which `mover` can be moved to meet this box.
+    #[inline]
+    pub fn reached_by(self, mover: Self) -> Self {
+        if self.is_empty() || mover.is_empty() {
+            return Self::EMPTY;
+        }
+        Self {
+            left: self.left - mover.right + 1,
+            top: self.top - mover.bottom + 1,
+            right: self.right - mover.left,
+            bottom: self.bottom - mover.top,
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn widen([x, y]: [i32; 2]) -> Point {
+    [x.into(), y.into()]
+}
+
+#[inline(always)]
+pub(crate) fn saturate(point: Point) -> [i32; 2] {
+    point.map(|value| value.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+}
+
+#[inline(always)]
+pub(crate) fn sum(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+#[inline(always)]
+pub(crate) fn difference(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}

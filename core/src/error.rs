@@ -1,0 +1,41 @@
+//! Why something could not be built.
+
+use std::path::PathBuf;
+
+use crate::Backend;
+
+/// Why something could not be built. The message names the cause, the value and the limit.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what its fields are")]
+pub enum Error {
+    /// A mask or an image is past the size limits.
+    #[error("{width}x{height} pixels is too large: the limit is {max_side} a side and {max_pixels} in all")]
+    #[non_exhaustive]
+    TooLarge { width: u64, height: u64, max_side: u64, max_pixels: u64 },
+
+    /// A buffer does not hold the pixels that its stated size calls for.
+    #[error("a {width}x{height} image needs a buffer of length {expected}, but this one has length {actual}")]
+    #[non_exhaustive]
+    BufferLength { width: u32, height: u32, expected: u64, actual: usize },
+
+    /// Two masks meet at more offsets than a [`HitMap`](crate::HitMap) holds.
+    #[error("a hit map of these masks needs {offsets} offsets, and the limit is {limit}")]
+    #[non_exhaustive]
+    HitMapTooLarge { offsets: u64, limit: u64 },
+
+    /// An image could not be read or decoded.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Unreadable { reason: String },
+
+    /// A file gave no mask; `cause` says why.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    File { path: PathBuf, cause: Box<Error> },
+
+    /// This CPU lacks the instructions of a back end.
+    #[error("this CPU cannot run the {backend} back end")]
+    #[non_exhaustive]
+    BackendUnavailable { backend: Backend },
+}

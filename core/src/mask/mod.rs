@@ -1,0 +1,104 @@
+//! Masks: which pixels of an image are solid.
+
+#[cfg(feature = "image")]
+mod file;
+mod pixels;
+
+use std::fmt;
+
+pub use pixels::Solid;
+
+use crate::Error;
+use crate::bounds::widen;
+use crate::simd::Bitmap;
+
+const MAX_SIDE: u64 = 1 << 16;
+const MAX_PIXELS: u64 = 1 << 30;
+
+/// Which pixels of an image are solid, at one bit a pixel. Build it once, and place it with [`Mask::at`].
+///
+/// A mask may be at least 65,536 pixels a side and 2³⁰ pixels in all. Zero-sized masks are valid.
+///
+/// ```
+/// use hitmask::Mask;
+///
+/// let wedge = Mask::from_fn(8, 8, |[x, y]| x <= y)?;
+/// assert!(wedge.at([0, 0]).overlaps(wedge.at([3, 0])));
+/// assert!(!wedge.at([0, 0]).overlaps(wedge.at([4, -4]))); // The boxes overlap; the pixels do not.
+/// # Ok::<(), hitmask::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Mask {
+    pub(crate) bitmap: Bitmap,
+}
+
+impl Mask {
+    /// A mask with every pixel clear.
+    ///
+    /// # Errors
+    /// If the size is past the limits.
+    pub fn new(width: u32, height: u32) -> Result<Self, Error> {
+        check_size(width.into(), height.into(), MAX_PIXELS)?;
+        Ok(Self { bitmap: Bitmap::new(width, height) })
+    }
+
+    /// A mask that is solid where `is_solid([x, y])`, which is asked once for each pixel, in reading order.
+    ///
+    /// # Errors
+    /// If the size is past the limits.
+    pub fn from_fn(width: u32, height: u32, mut is_solid: impl FnMut([i32; 2]) -> bool) -> Result<Self, Error> {
+        let mut mask = Self::new(width, height)?;
+        mask.bitmap.fill_by_rows(|strip, row| {
+            let left = strip as i32 * 64;
+            (0..64.min(width as i32 - left))
+                .fold(0, |word, bit| word | u64::from(is_solid([left + bit, row as i32])) << bit)
+        });
+        Ok(mask)
+    }
+
+    /// The width in pixels.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.bitmap.width()
+    }
+
+    /// The height in pixels.
+    #[inline]
+    pub fn height(&self) -> u32 {
+        self.bitmap.height()
+    }
+
+    /// Counts the solid pixels.
+    pub fn count(&self) -> u64 {
+        self.bitmap.words().iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// Whether a pixel is solid; false outside the image.
+    #[inline]
+    pub fn get(&self, pixel: impl Into<[i32; 2]>) -> bool {
+        self.bitmap.get(widen(pixel.into()))
+    }
+}
+
+/// Masks are equal when they have the same size and the same solid pixels.
+impl PartialEq for Mask {
+    fn eq(&self, other: &Self) -> bool {
+        self.bitmap.frame() == other.bitmap.frame()
+            && (self.width() == 0 || self.bitmap.words() == other.bitmap.words())
+    }
+}
+
+impl Eq for Mask {}
+
+impl fmt::Debug for Mask {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Mask({}x{}, {} solid)", self.width(), self.height(), self.count())
+    }
+}
+
+fn check_size(width: u64, height: u64, max_pixels: u64) -> Result<(), Error> {
+    if width > MAX_SIDE || height > MAX_SIDE || width * height > max_pixels {
+        return Err(Error::TooLarge { width, height, max_side: MAX_SIDE, max_pixels });
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! The AVX2 back end.
+
+use std::arch::x86_64::*;
+
+use super::Kernel;
+use super::lanes::{Ints, Simd, Twice, Words, detected, lanewise};
+
+pub(super) fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx2>()
+}
+
+struct Avx2;
+
+impl Simd for Avx2 {
+    type Words = Twice<Twice<Words4>>;
+    type Ints = Ints8;
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Words4(__m256i);
+
+// SAFETY: `__m256i` is 32 plain bytes.
+unsafe impl Words for Words4 {
+    lanewise! {
+        and(a, b) => detected!(_mm256_and_si256(a, b));
+        or(a, b) => detected!(_mm256_or_si256(a, b));
+        xor(a, b) => detected!(_mm256_xor_si256(a, b));
+        add(a, b) => detected!(_mm256_add_epi64(a, b));
+    }
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(detected!(_mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn funnel(self, high: Self, shift: u32) -> Self {
+        // A count of 64 gives zero, which is what a shift of 0 needs from `high`.
+        let (down, up) = (Self::splat(shift.into()).0, Self::splat(64 - u64::from(shift)).0);
+        Self(detected!(_mm256_or_si256(_mm256_srlv_epi64(self.0, down), _mm256_sllv_epi64(high.0, up))))
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        Self(detected!({
+            let in_nibble = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let nibble = _mm256_set1_epi8(0x0f);
+            let low = _mm256_shuffle_epi8(in_nibble, _mm256_and_si256(self.0, nibble));
+            let high = _mm256_shuffle_epi8(in_nibble, _mm256_and_si256(_mm256_srli_epi64::<4>(self.0), nibble));
+            _mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256())
+        }))
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        detected!(_mm256_testz_si256(self.0, self.0)) == 0
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        let mut words = [0; 4];
+        self.store(&mut words);
+        words.iter().sum()
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Ints8(__m256i);
+
+impl Ints8 {
+    #[inline(always)]
+    fn signs(self) -> u64 {
+        detected!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u64
+    }
+}
+
+// SAFETY: `__m256i` is 32 plain bytes.
+unsafe impl Ints for Ints8 {
+    lanewise! {
+        add(a, b) => detected!(_mm256_add_epi32(a, b));
+        mul(a, b) => detected!(_mm256_mullo_epi32(a, b));
+        and(a, b) => detected!(_mm256_and_si256(a, b));
+    }
+
+    #[inline(always)]
+    fn splat(value: u32) -> Self {
+        Self(detected!(_mm256_set1_epi32(value as i32)))
+    }
+
+    #[inline(always)]
+    fn less_than(self, other: Self) -> u64 {
+        // AVX2 compares only signed lanes; flipping the top bits makes that the unsigned order.
+        let top = Self::splat(1 << 31);
+        Self(detected!(_mm256_cmpgt_epi32(other.add(top).0, self.add(top).0))).signs()
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> u64 {
+        Self(detected!(_mm256_cmpeq_epi32(self.0, other.0))).signs()
+    }
+
+    #[inline(always)]
+    fn gather_bits(self, table: &[u64]) -> u64 {
+        let Some(last) = (table.len() * 2).checked_sub(1) else { return 0 };
+        let halves = detected!(_mm256_min_epu32(_mm256_srli_epi32::<5>(self.0), Self::splat(last as u32).0));
+        // SAFETY: the CPU has AVX2, and each index is below 2^27 and clamped to the table's last half-word.
+        let found = unsafe { _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), halves) };
+        Self(detected!(_mm256_sllv_epi32(found, _mm256_andnot_si256(self.0, Self::splat(31).0)))).signs()
+    }
+}

@@ -1,0 +1,104 @@
+//! The AVX-512 back end. Asking for VBMI2 also leaves out the early CPUs that slow down for 512-bit work.
+
+use std::arch::x86_64::*;
+
+use super::Kernel;
+use super::lanes::{Ints, Simd, Twice, Words, detected, lanewise};
+
+pub(super) fn is_available() -> bool {
+    super::avx2::is_available()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512vpopcntdq")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq")]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx512>()
+}
+
+struct Avx512;
+
+impl Simd for Avx512 {
+    type Words = Twice<Words8>;
+    type Ints = Ints16;
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Words8(__m512i);
+
+// SAFETY: `__m512i` is 64 plain bytes.
+unsafe impl Words for Words8 {
+    lanewise! {
+        and(a, b) => detected!(_mm512_and_si512(a, b));
+        or(a, b) => detected!(_mm512_or_si512(a, b));
+        xor(a, b) => detected!(_mm512_xor_si512(a, b));
+        add(a, b) => detected!(_mm512_add_epi64(a, b));
+    }
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(detected!(_mm512_set1_epi64(word as i64)))
+    }
+
+    #[inline(always)]
+    fn funnel(self, high: Self, shift: u32) -> Self {
+        Self(detected!(_mm512_shrdv_epi64(self.0, high.0, Self::splat(shift.into()).0)))
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        Self(detected!(_mm512_popcnt_epi64(self.0)))
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        detected!(_mm512_test_epi64_mask(self.0, self.0)) != 0
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        detected!(_mm512_reduce_add_epi64(self.0)) as u64
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Ints16(__m512i);
+
+// SAFETY: `__m512i` is 64 plain bytes.
+unsafe impl Ints for Ints16 {
+    lanewise! {
+        add(a, b) => detected!(_mm512_add_epi32(a, b));
+        mul(a, b) => detected!(_mm512_mullo_epi32(a, b));
+        and(a, b) => detected!(_mm512_and_si512(a, b));
+    }
+
+    #[inline(always)]
+    fn splat(value: u32) -> Self {
+        Self(detected!(_mm512_set1_epi32(value as i32)))
+    }
+
+    #[inline(always)]
+    fn less_than(self, other: Self) -> u64 {
+        detected!(_mm512_cmplt_epu32_mask(self.0, other.0)).into()
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> u64 {
+        detected!(_mm512_cmpeq_epi32_mask(self.0, other.0)).into()
+    }
+
+    #[inline(always)]
+    fn gather_bits(self, table: &[u64]) -> u64 {
+        let Some(last) = (table.len() * 2).checked_sub(1) else { return 0 };
+        let halves = detected!(_mm512_min_epu32(_mm512_srli_epi32::<5>(self.0), Self::splat(last as u32).0));
+        // SAFETY: the CPU has AVX-512, and each index is below 2^27 and clamped to the table's last half-word.
+        let found = unsafe { _mm512_i32gather_epi32::<4>(halves, table.as_ptr().cast()) };
+        detected!(_mm512_test_epi32_mask(_mm512_rorv_epi32(found, self.0), Self::splat(1).0)).into()
+    }
+}

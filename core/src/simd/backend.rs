@@ -1,0 +1,130 @@
+//! Choosing a back end at run time, and running a kernel on it.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use super::Simd;
+use super::portable::Portable;
+use super::scalar::Scalar;
+use crate::Error;
+
+/// A set of CPU instructions that the pixel kernels can run on. All give the same answers.
+///
+/// The fastest that the CPU has is chosen at the first query; no compiler flag is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Plain 64-bit words.
+    Scalar,
+    /// The vectors that the build target always has: SSE2, NEON or wasm `simd128`.
+    Portable,
+    /// AVX2, on x86-64.
+    Avx2,
+    /// AVX-512 with VBMI2, on x86-64: Ice Lake, Zen 4 and later.
+    Avx512,
+}
+
+const ALL: [Backend; 4] = [Backend::Scalar, Backend::Portable, Backend::Avx2, Backend::Avx512];
+
+/// Out of range until the first query, and then only ever a back end that this CPU has.
+static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);
+
+impl Backend {
+    /// The back end that queries run on.
+    #[inline]
+    pub fn active() -> Self {
+        match ACTIVE.load(Relaxed) {
+            0 => Self::Scalar,
+            1 => Self::Portable,
+            2 => Self::Avx2,
+            3 => Self::Avx512,
+            _ => Self::detect(),
+        }
+    }
+
+    /// The back ends that this CPU has, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        ALL.into_iter().filter(|backend| backend.is_available())
+    }
+
+    /// Makes every later query in the process use this back end, for tests and benchmarks.
+    ///
+    /// # Errors
+    /// If this CPU does not have it.
+    pub fn pin(self) -> Result<(), Error> {
+        if !self.is_available() {
+            return Err(Error::BackendUnavailable { backend: self });
+        }
+        ACTIVE.store(self as u8, Relaxed);
+        Ok(())
+    }
+
+    #[cold]
+    fn detect() -> Self {
+        let best = Self::available().last().unwrap_or(Self::Scalar);
+        // A pin from another thread wins.
+        ACTIVE
+            .compare_exchange(u8::MAX, best as u8, Relaxed, Relaxed)
+            .map_or_else(|pin| ALL[usize::from(pin)], |_| best)
+    }
+
+    fn is_available(self) -> bool {
+        match self {
+            Self::Scalar | Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => super::avx2::is_available(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => super::avx512::is_available(),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => false,
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Scalar => "scalar",
+            Self::Portable if cfg!(target_feature = "sse2") => "SSE2",
+            Self::Portable if cfg!(target_feature = "neon") => "NEON",
+            Self::Portable if cfg!(target_feature = "simd128") => "simd128",
+            Self::Portable => "portable",
+            Self::Avx2 => "AVX2",
+            Self::Avx512 => "AVX-512",
+        })
+    }
+}
+
+/// Work that is written once and compiled for each back end.
+///
+/// `run`, and all that it calls with vectors, must be `#[inline(always)]`: only code inlined into a
+/// back end's entry point is compiled with that back end's instructions.
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run<S: Simd>(self) -> Self::Output;
+}
+
+/// Runs `kernel` on the active back end.
+#[inline(always)]
+pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(target_arch = "x86_64")]
+    match ACTIVE.load(Relaxed) {
+        // SAFETY: `ACTIVE` only holds back ends whose instructions were detected.
+        active if active == Backend::Avx512 as u8 => return unsafe { super::avx512::run(kernel) },
+        // SAFETY: as above.
+        active if active == Backend::Avx2 as u8 => return unsafe { super::avx2::run(kernel) },
+        _ => {}
+    }
+    dispatch_to_baseline(kernel)
+}
+
+#[inline(never)]
+fn dispatch_to_baseline<K: Kernel>(kernel: K) -> K::Output {
+    match Backend::active() {
+        Backend::Scalar => kernel.run::<Scalar>(),
+        Backend::Portable => kernel.run::<Portable>(),
+        // The first query has just detected one of these.
+        Backend::Avx2 | Backend::Avx512 => dispatch(kernel),
+    }
+}

@@ -1,0 +1,147 @@
+//! The vector operations that each back end supplies.
+
+/// A back end. Its types are private to its module and reach a kernel only through `dispatch`, so holding
+/// one proves that the CPU has its instructions.
+pub(crate) trait Simd {
+    type Words: Words;
+    type Ints: Ints;
+}
+
+/// The most rows that any back end's [`Words`] holds; each back end's count divides it.
+pub(crate) const MAX_ROWS: usize = 16;
+
+/// Consecutive rows of a strip, one 64-pixel word a lane.
+///
+/// # Safety
+/// The type must be exactly [`Self::ROWS`] words, valid in every bit pattern.
+pub(crate) unsafe trait Words: Copy {
+    const ROWS: usize = size_of::<Self>() / 8;
+
+    fn splat(word: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn add(self, other: Self) -> Self;
+    /// Bits `shift..shift + 64` of each 128-bit `high:self`, for `shift < 64`.
+    fn funnel(self, high: Self, shift: u32) -> Self;
+    fn count_ones(self) -> Self;
+    fn any(self) -> bool;
+    fn sum(self) -> u64;
+
+    /// # Safety
+    /// `ROWS` words must be readable at `rows`.
+    #[inline(always)]
+    unsafe fn read(rows: *const u64) -> Self {
+        // SAFETY: the caller vouches for the memory, and the trait's contract for the bits.
+        unsafe { rows.cast::<Self>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    fn load(rows: &[u64]) -> Self {
+        // SAFETY: the slice has just been checked to hold `ROWS` words.
+        unsafe { Self::read(rows[..Self::ROWS].as_ptr()) }
+    }
+
+    #[inline(always)]
+    fn store(self, rows: &mut [u64]) {
+        // SAFETY: the slice has just been checked to hold `ROWS` words.
+        unsafe { rows[..Self::ROWS].as_mut_ptr().cast::<Self>().write_unaligned(self) }
+    }
+}
+
+/// Lanes of `u32` with wrapping arithmetic. A test gives one bit a lane, the first lane lowest.
+///
+/// # Safety
+/// The type must be exactly [`Self::LANES`] `u32`s, valid in every bit pattern.
+pub(crate) unsafe trait Ints: Copy {
+    const LANES: usize = size_of::<Self>() / 4;
+
+    fn splat(value: u32) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn less_than(self, other: Self) -> u64;
+    fn equals(self, other: Self) -> u64;
+    /// The bit of `table` that each lane numbers. A lane past the end gives some bit of the table.
+    fn gather_bits(self, table: &[u64]) -> u64;
+
+    #[inline(always)]
+    fn load(values: &[u32]) -> Self {
+        // SAFETY: the slice has just been checked to hold `LANES` values.
+        unsafe { values[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
+    }
+
+    /// Reads groups of four bytes in the machine's byte order.
+    #[inline(always)]
+    fn load_bytes(values: &[[u8; 4]]) -> Self {
+        // SAFETY: the slice has just been checked to hold `LANES` values.
+        unsafe { values[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
+    }
+}
+
+/// Two vectors as one, so that a step covers more rows and a loop takes fewer branches.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Twice<W>(W, W);
+
+macro_rules! on_both_halves {
+    ($($method:ident),*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            Self(self.0.$method(other.0), self.1.$method(other.1))
+        }
+    )*};
+}
+
+// SAFETY: two `repr(C)` fields of one type have no padding between them.
+unsafe impl<W: Words> Words for Twice<W> {
+    on_both_halves!(and, or, xor, add);
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(W::splat(word), W::splat(word))
+    }
+
+    #[inline(always)]
+    fn funnel(self, high: Self, shift: u32) -> Self {
+        Self(self.0.funnel(high.0, shift), self.1.funnel(high.1, shift))
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        Self(self.0.count_ones(), self.1.count_ones())
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.0.or(self.1).any()
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        self.0.add(self.1).sum()
+    }
+}
+
+/// Defines methods of the form `fn name(self, other: Self) -> Self` on a newtype, one line each.
+macro_rules! lanewise {
+    ($($method:ident($a:ident, $b:ident) => $result:expr;)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            let (Self($a), Self($b)) = (self, other);
+            Self($result)
+        }
+    )*};
+}
+pub(super) use lanewise;
+
+/// Calls intrinsics that take no pointer, from a method of a back end's vector type.
+#[cfg(target_arch = "x86_64")]
+macro_rules! detected {
+    ($intrinsics:expr) => {
+        // SAFETY: a back end's types are named only by its `run`, which needs the CPU to have these instructions.
+        unsafe { $intrinsics }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(super) use detected;

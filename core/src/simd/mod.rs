@@ -1,0 +1,35 @@
+//! Back ends, dispatch, and the kernels that are written once over them. The only `unsafe` code.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod backend;
+mod bitmap;
+mod lanes;
+pub(crate) mod offsets;
+pub(crate) mod pack;
+pub(crate) mod pair;
+mod portable;
+mod scalar;
+
+pub use backend::Backend;
+pub(crate) use backend::{Kernel, dispatch};
+pub(crate) use bitmap::Bitmap;
+pub(crate) use lanes::{Ints, Simd, Words};
+
+/// A word with its lowest `count` bits set; `count` is clamped to `0..=64`.
+#[inline(always)]
+pub(crate) fn low_bits(count: i64) -> u64 {
+    !u64::MAX.unbounded_shl(count.clamp(0, 64) as u32)
+}
+
+/// The indices of a word's set bits, ascending.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (word != 0).then_some(word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        index
+    })
+}
