@@ -1,1 +1,40 @@
-//! Placeholder.
+//! Plain oracles: slow, obvious versions of what hitmask does, for the tests and the fuzzer.
+
+mod picture;
+
+use std::sync::{Mutex, PoisonError};
+
+use fastrand::Rng;
+use hitmask::Backend;
+pub use picture::{Picture, Pixels, first_of};
+
+/// Runs `check` `rounds` times on each back end that this CPU has, with the same seeds on each.
+pub fn on_every_backend(rounds: u64, mut check: impl FnMut(&mut Rng)) {
+    // A pin holds for the whole process, so these tests take turns.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    for backend in Backend::available() {
+        backend.pin().expect("an available back end can be pinned");
+        println!("on {backend}");
+        (0..rounds).for_each(|seed| check(&mut Rng::with_seed(seed)));
+    }
+}
+
+/// Runs `work` on a rayon pool of its own.
+pub fn with_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started").install(work)
+}
+
+/// A position near zero, or at either end of `i32`.
+pub fn any_position(rng: &mut Rng) -> [i32; 2] {
+    [(); 2].map(|()| match rng.u8(..6) {
+        0 => i32::MIN + rng.i32(0..40),
+        1 => i32::MAX - rng.i32(0..40),
+        _ => rng.i32(-300..300),
+    })
+}
+
+/// A position within `reach` of `other`. It wraps at the ends of `i32`, where a wrapping bug would see a hit.
+pub fn near(other: [i32; 2], reach: i32, rng: &mut Rng) -> [i32; 2] {
+    other.map(|value| value.wrapping_add(rng.i32(-reach..=reach)))
+}
