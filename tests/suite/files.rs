@@ -110,7 +110,11 @@ fn errors_give_the_path_and_the_cause_on_one_line() {
 fn an_oversize_image_is_refused_before_it_is_allocated() {
     for (width, height) in [(16_385, 16_384), (70_000, 1), (60_000, 60_000)] {
         let mut bytes = Vec::new();
-        png::Encoder::new(&mut bytes, width, height).write_header().unwrap().write_chunk(png::chunk::IDAT, &[0]).unwrap();
+        png::Encoder::new(&mut bytes, width, height)
+            .write_header()
+            .unwrap()
+            .write_chunk(png::chunk::IDAT, &[0])
+            .unwrap();
         let used = allocation_counter::measure(|| {
             let message = Mask::from_encoded(&bytes, Solid::Visible).unwrap_err().to_string();
             assert!(message.contains(&format!("{width}x{height}")) && message.contains("268435456"), "{message}");

@@ -9,9 +9,8 @@ fn packing_follows_each_rule() {
         let (width, height, threshold) = (rng.i32(0..200), rng.i32(0..20), rng.u8(..));
         let choices = [0, 1, 127, 128, 255, threshold, threshold.wrapping_add(1)];
         let key = [(); 3].map(|()| choices[rng.usize(3..5)]);
-        let pixels: Vec<[u8; 4]> = (0..width * height)
-            .map(|_| [3..5, 3..5, 3..5, 0..7].map(|range| choices[rng.usize(range)]))
-            .collect();
+        let pixels: Vec<[u8; 4]> =
+            (0..width * height).map(|_| [3..5, 3..5, 3..5, 0..7].map(|range| choices[rng.usize(range)])).collect();
         for solid in [Solid::Visible, Solid::AlphaAbove(threshold), Solid::NotColor(key)] {
             let right = Picture::from_fn(width, height, |[x, y]| {
                 let [color @ .., alpha] = pixels[(y * width + x) as usize];

@@ -1,0 +1,24 @@
+//! hitmask beside its baselines and peers. `HITMASK_SPRITES=folder cargo bench` uses your own sprites.
+
+mod lists;
+mod pairs;
+mod sprites;
+mod table;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let sets = match sprites::sets() {
+        Ok(sets) => sets,
+        Err(error) => {
+            eprintln!("HITMASK_SPRITES: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
+    let middle = &sets[sets.len() / 2].sprites;
+    let mut table = table::Table::new();
+    pairs::run(&mut table, &sets);
+    lists::run(&mut table, middle);
+    table.print();
+    ExitCode::SUCCESS
+}

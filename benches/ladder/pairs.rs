@@ -1,0 +1,58 @@
+//! Two sprites: the per-pixel loop, and then each back end.
+
+use std::hint::black_box;
+
+use fastrand::Rng;
+
+use crate::sprites::{Offset, Set, Sprite, pick};
+use crate::table::Table;
+
+/// Enough that the branch predictor cannot learn them.
+const QUERIES: usize = 1 << 15;
+
+type Query<'a> = (&'a Sprite, &'a Sprite, Offset);
+
+pub fn run(table: &mut Table, sets: &[Set]) {
+    let rng = &mut Rng::with_seed(2);
+    for Set { name, sprites } in sets {
+        let hits: Vec<Query> = (0..QUERIES).map(|_| hit(sprites, rng)).collect();
+        let misses: Vec<Query> = hits.iter().map(|&query| backed_off(query, rng)).collect();
+        for (kind, queries) in [("hits", &hits), ("near misses", &misses)] {
+            table
+                .row(format!("pair: {name}, {kind}"), QUERIES)
+                .one_thread("per-pixel loop", || total(queries, |(a, b, at)| a.loop_overlaps(b, at).into()))
+                .each_backend(|| total(queries, |query| overlaps(query).into()));
+        }
+        table
+            .row(format!("pair: {name}, area"), QUERIES)
+            .one_thread("per-pixel loop", || total(&hits, |(a, b, at)| a.loop_area(b, at)))
+            .each_backend(|| total(&hits, |(a, b, at)| a.mask.at([0, 0]).overlap_area(b.mask.at(at))));
+    }
+}
+
+fn overlaps((a, b, offset): Query) -> bool {
+    a.mask.at([0, 0]).overlaps(b.mask.at(offset))
+}
+
+fn total(queries: &[Query], answer: impl Fn(Query) -> u64) -> u64 {
+    black_box(queries).iter().copied().map(answer).sum()
+}
+
+fn hit<'a>(sprites: &'a [Sprite], rng: &mut Rng) -> Query<'a> {
+    loop {
+        let (a, b) = (pick(sprites, rng), pick(sprites, rng));
+        let query = (a, b, a.near(b, rng));
+        if overlaps(query) {
+            return query;
+        }
+    }
+}
+
+/// A miss that is one step from a hit, where no early exit helps.
+fn backed_off<'a>((a, b, mut at): Query<'a>, rng: &mut Rng) -> Query<'a> {
+    let step = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]][rng.usize(..8)];
+    while overlaps((a, b, at)) {
+        at = [at[0] + step[0], at[1] + step[1]];
+    }
+    (a, b, at)
+}

@@ -1,0 +1,125 @@
+//! The sprites that are measured, and the per-pixel loop that is the baseline.
+
+use std::error::Error;
+use std::f32::consts::TAU;
+use std::path::Path;
+
+use fastrand::Rng;
+use hitmask::{Mask, Solid};
+use image::{ImageReader, Rgba, RgbaImage};
+
+pub type Offset = [i32; 2];
+
+/// Each set's name and longest side.
+const SIZES: [(&str, u32); 3] = [("small", 32), ("medium", 128), ("large", u32::MAX)];
+
+pub struct Set {
+    pub name: &'static str,
+    pub sprites: Vec<Sprite>,
+}
+
+pub struct Sprite {
+    pub mask: Mask,
+    pub width: i32,
+    pub height: i32,
+    image: RgbaImage,
+}
+
+/// The sprites by size, without the sizes of which there are none.
+pub fn sets() -> Result<Vec<Set>, Box<dyn Error>> {
+    let mut sprites = Vec::new();
+    match std::env::var_os("HITMASK_SPRITES") {
+        // cargo starts a benchmark in its own package, but a user's path is from the workspace.
+        Some(folder) => {
+            read_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("").join(folder), &mut sprites)?
+        }
+        None => sprites = drawn_sprites()?,
+    }
+    if sprites.is_empty() {
+        return Err("the folder has no image with a visible pixel".into());
+    }
+    let sets = SIZES.into_iter().map(|(name, side)| {
+        let fits = |sprite: &mut Sprite| sprite.mask.width().max(sprite.mask.height()) <= side;
+        Set { name, sprites: sprites.extract_if(.., fits).collect() }
+    });
+    Ok(sets.filter(|set| !set.sprites.is_empty()).collect())
+}
+
+fn read_folder(folder: &Path, sprites: &mut Vec<Sprite>) -> Result<(), Box<dyn Error>> {
+    let entries = folder.read_dir().map_err(|error| format!("{}: {error}", folder.display()))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
+    paths.sort();
+    for path in paths {
+        if path.is_dir() {
+            read_folder(&path, sprites)?;
+            continue;
+        }
+        match ImageReader::open(&path)?.with_guessed_format()?.decode() {
+            Ok(image) => {
+                sprites.extend(Some(Sprite::new(image.into_rgba8())?).filter(|sprite| sprite.mask.count() > 0))
+            }
+            Err(error) => eprintln!("skipping {}: {error}", path.display()),
+        }
+    }
+    Ok(())
+}
+
+/// Lobed blobs that fill about half of their rectangles, as sprites tend to.
+fn drawn_sprites() -> Result<Vec<Sprite>, hitmask::Error> {
+    let rng = &mut Rng::with_seed(1);
+    let sides = [8..33, 40..129, 140..600].into_iter().flat_map(|sides| std::iter::repeat_n(sides, 24));
+    let blob = |sides: std::ops::Range<u32>| {
+        let (width, height) = (rng.u32(sides.clone()), rng.u32(sides));
+        let (lobes, depth, phase) = (rng.u8(2..8), 0.05 + 0.2 * rng.f32(), TAU * rng.f32());
+        Sprite::new(RgbaImage::from_fn(width, height, |x, y| {
+            let [u, v] = [(x, width), (y, height)].map(|(at, side)| (2 * at + 1) as f32 / side as f32 - 1.0);
+            let edge = 1.0 - depth * (1.0 + (v.atan2(u) * f32::from(lobes) + phase).sin());
+            Rgba([40, 160, 60, if u.hypot(v) < edge { 255 } else { 0 }])
+        }))
+    };
+    sides.map(blob).collect()
+}
+
+impl Sprite {
+    fn new(image: RgbaImage) -> Result<Self, hitmask::Error> {
+        let mask = Mask::from_rgba(image.width(), image.height(), &image, Solid::Visible)?;
+        Ok(Self { mask, width: image.width() as i32, height: image.height() as i32, image })
+    }
+
+    /// The pixels of one row.
+    pub fn row(&self, y: i32) -> &[[u8; 4]] {
+        &self.image.as_raw().as_chunks().0[(y * self.width) as usize..][..self.width as usize]
+    }
+
+    /// The loop that everyone writes: intersect the rectangles, and stop at the first shared pixel.
+    pub fn loop_overlaps(&self, other: &Self, offset: Offset) -> bool {
+        self.shared_rows(other, offset)
+            .any(|(mine, theirs)| mine.iter().zip(theirs).any(|(a, b)| a[3] != 0 && b[3] != 0))
+    }
+
+    pub fn loop_area(&self, other: &Self, offset: Offset) -> u64 {
+        let in_row = |(mine, theirs): (&[[u8; 4]], &[[u8; 4]])| {
+            mine.iter().zip(theirs).filter(|(a, b)| a[3] != 0 && b[3] != 0).count() as u64
+        };
+        self.shared_rows(other, offset).map(in_row).sum()
+    }
+
+    fn shared_rows<'a>(
+        &'a self,
+        other: &'a Self,
+        [dx, dy]: Offset,
+    ) -> impl Iterator<Item = (&'a [[u8; 4]], &'a [[u8; 4]])> {
+        let (left, right) = (dx.max(0), self.width.min(dx + other.width));
+        let rows = if left < right { dy.max(0)..self.height.min(dy + other.height) } else { 0..0 };
+        rows.map(move |y| (&self.row(y)[left as usize..right as usize], &other.row(y - dy)[(left - dx) as usize..]))
+    }
+
+    /// An offset of `other` at which the two rectangles overlap.
+    pub fn near(&self, other: &Self, rng: &mut Rng) -> Offset {
+        [rng.i32(1 - other.width..self.width), rng.i32(1 - other.height..self.height)]
+    }
+}
+
+pub fn pick<'a>(sprites: &'a [Sprite], rng: &mut Rng) -> &'a Sprite {
+    &sprites[rng.usize(..sprites.len())]
+}
