@@ -1,1 +1,89 @@
-fn main() {}
+//! Runs a scene in a window, or headless on autopilot.
+
+mod args;
+mod window;
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use demo::{
+    canvas::Canvas,
+    game::Game,
+    scene::Scene,
+    trees::{self, Trees},
+};
+
+use crate::args::{Args, HEADLESS_FRAMES, SceneName};
+
+const NO_DISPLAY_FOLDER: &str = "target";
+const NO_DISPLAY_SCREENSHOT: &str = "demo.png";
+
+fn main() -> ExitCode {
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(error) if error.use_stderr() => {
+            eprintln!("{}", args::one_line(&error));
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
+    match run(args) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn load_scene(args: &Args, seed: u64) -> Result<Box<dyn Scene>> {
+    Ok(match args.scene {
+        SceneName::Trees => Box::new(Trees::new(trees::Options {
+            player: args.player.as_deref(),
+            tree: args.tree.as_deref(),
+            storm: args.trees,
+            seed,
+        })?),
+    })
+}
+
+fn run(args: Args) -> Result<()> {
+    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let mut game = Game::new(load_scene(&args, seed)?);
+    let mut canvas = Canvas::default();
+    let mut screenshot = args.screenshot;
+    let mut out = io::stdout();
+
+    match (!args.headless).then(window::open) {
+        Some(Ok(opened)) => window::play(opened, &mut game, &mut canvas, args.frames.unwrap_or(u64::MAX))?,
+        Some(Err(error)) => {
+            writeln!(out, "No display, so running headless ({error}).")?;
+            if screenshot.is_none() {
+                fs::create_dir_all(NO_DISPLAY_FOLDER).with_context(|| format!("cannot create {NO_DISPLAY_FOLDER}/"))?;
+                screenshot = Some(Path::new(NO_DISPLAY_FOLDER).join(NO_DISPLAY_SCREENSHOT));
+            }
+            play_headless(&mut game, &mut canvas, args.frames);
+        }
+        None => play_headless(&mut game, &mut canvas, args.frames),
+    }
+
+    if let Some(path) = screenshot {
+        canvas.save_png(&path)?;
+        writeln!(out, "screenshot: {}", path.display())?;
+    }
+    writeln!(out, "seed: {seed}\n{}", game.summary())?;
+    Ok(())
+}
+
+fn play_headless(game: &mut Game, canvas: &mut Canvas, frames: Option<u64>) {
+    for _ in 0..frames.unwrap_or(HEADLESS_FRAMES) {
+        game.step_on_autopilot();
+    }
+    game.draw(canvas);
+}

@@ -1,0 +1,65 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum, value_parser};
+
+pub const HEADLESS_FRAMES: u64 = 600;
+const MAX_TREES: i64 = 10_000_000;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SceneName {
+    /// Dodge falling trees
+    Trees,
+}
+
+/// Playable scenes that show hitmask at work
+#[derive(Parser)]
+#[command(name = "demo")]
+pub struct Args {
+    /// The scene to play
+    #[arg(value_enum, default_value_t = SceneName::Trees)]
+    pub scene: SceneName,
+    /// Your own image for the person (PNG, GIF, BMP, TGA, WebP, QOI or JPEG)
+    #[arg(long, value_name = "FILE")]
+    pub player: Option<PathBuf>,
+    /// Your own image for the trees
+    #[arg(long, value_name = "FILE")]
+    pub tree: Option<PathBuf>,
+    /// A storm of N trees, up to 10000000
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u32).range(..=MAX_TREES))]
+    pub trees: Option<u32>,
+    /// The same seed gives the same game [default: random]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// Open no window: an autopilot plays
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after N steps [default: 600 headless, no limit in a window]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub frames: Option<u64>,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png", value_parser = png_path)]
+    pub screenshot: Option<PathBuf>,
+}
+
+/// Refuses a bad path before the game is played, not after.
+fn png_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err("the name must end in .png".into());
+    }
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() && !folder.is_dir() => {
+            Err(format!("there is no folder {}", folder.display()))
+        }
+        _ => Ok(path),
+    }
+}
+
+/// The cause of a clap error on one line, without the usage that follows it.
+pub fn one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let cause: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    format!("{} (see --help)", cause.join(" "))
+}

@@ -1,0 +1,51 @@
+//! A picture together with its mask.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use glam::{IVec2, UVec2};
+use hitmask::{Mask, Solid};
+use image::{DynamicImage, ImageReader, RgbaImage};
+
+use crate::rect::Rect;
+
+pub struct Sprite {
+    pub picture: RgbaImage,
+    pub mask: Mask,
+}
+
+impl Sprite {
+    pub fn open(path: &Path) -> Result<Self> {
+        // The mask comes first: its errors name the cause, the limit and the path.
+        let mask = Mask::open(path, Solid::Visible)?;
+        let decode = || ImageReader::open(path)?.with_guessed_format()?.decode();
+        let picture = decode().with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self::new(picture, mask))
+    }
+
+    pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
+        let mask = Mask::from_encoded(bytes, Solid::Visible)?;
+        Ok(Self::new(image::load_from_memory(bytes)?, mask))
+    }
+
+    fn new(picture: DynamicImage, mask: Mask) -> Self {
+        let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count();
+        let mut picture = picture.into_rgba8();
+        if is_deep {
+            // A faint 16-bit alpha rounds to 0, which the per-pixel loop would take for clear.
+            for (x, y, pixel) in picture.enumerate_pixels_mut() {
+                pixel[3] = pixel[3].max(mask.get([x as i32, y as i32]).into());
+            }
+        }
+        Self { picture, mask }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        UVec2::from(self.picture.dimensions()).as_ivec2()
+    }
+
+    /// The picture's rectangle when its top-left corner is at `position`.
+    pub fn bounds(&self, position: IVec2) -> Rect {
+        Rect::new(position, self.size())
+    }
+}

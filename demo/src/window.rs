@@ -1,0 +1,93 @@
+//! Plays a game in a window, at a fixed time step.
+
+use std::{
+    sync::mpsc::{self, Sender},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use demo::{
+    canvas::{Canvas, SIZE},
+    game::Game,
+    input::{Button, Input},
+};
+use minifb::{InputCallback, Key, Window, WindowOptions};
+
+const STEPS_PER_SECOND: u32 = 60;
+const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as u64);
+/// After a stall, the game slows down rather than race through more steps than this.
+const MAX_STEPS_PER_FRAME: u32 = 5;
+const WIDTH: usize = SIZE.x as usize;
+const HEIGHT: usize = SIZE.y as usize;
+
+/// Forwards each key event, since polling misses a tap that is shorter than a frame.
+struct KeyEvents(Sender<(Key, bool)>);
+
+impl InputCallback for KeyEvents {
+    fn add_char(&mut self, _: u32) {}
+
+    fn set_key_state(&mut self, key: Key, is_down: bool) {
+        // Sending fails only once the game is over.
+        let _ = self.0.send((key, is_down));
+    }
+}
+
+fn button_for(key: Key) -> Option<Button> {
+    match key {
+        Key::Left => Some(Button::Left),
+        Key::Right => Some(Button::Right),
+        Key::P => Some(Button::Pause),
+        Key::R => Some(Button::Restart),
+        Key::M => Some(Button::ShowMasks),
+        Key::C => Some(Button::NextMethod),
+        _ => None,
+    }
+}
+
+/// Fails when there is no display.
+pub fn open() -> minifb::Result<Window> {
+    Window::new("hitmask demo", WIDTH, HEIGHT, WindowOptions::default())
+}
+
+/// Plays until Esc, the close button or `step_limit`. The last frame stays on `canvas`.
+pub fn play(mut window: Window, game: &mut Game, canvas: &mut Canvas, step_limit: u64) -> Result<()> {
+    let (sender, key_events) = mpsc::channel();
+    window.set_input_callback(Box::new(KeyEvents(sender)));
+    window.set_target_fps(STEPS_PER_SECOND as usize);
+    let mut input = Input::default();
+    let mut buffer = vec![0; WIDTH * HEIGHT];
+    let mut last_frame = Instant::now();
+    let mut lag = Duration::ZERO;
+    loop {
+        game.draw_with_timing(canvas);
+        for (word, pixel) in buffer.iter_mut().zip(canvas.image().pixels()) {
+            *word = u32::from_be_bytes(pixel.0) >> 8;
+        }
+        window.update_with_buffer(&buffer, WIDTH, HEIGHT).context("cannot update the window")?;
+        if !window.is_open() || game.steps() >= step_limit {
+            return Ok(());
+        }
+
+        for (key, is_down) in key_events.try_iter() {
+            match button_for(key) {
+                Some(button) if is_down => input.press(button),
+                Some(button) => input.release(button),
+                None if key == Key::Escape && is_down => return Ok(()),
+                None => {}
+            }
+        }
+        // A key that is let go in another window sends no event here.
+        if !window.is_active() {
+            input.release_all();
+        }
+
+        let now = Instant::now();
+        lag = (lag + (now - last_frame)).min(STEP * MAX_STEPS_PER_FRAME);
+        last_frame = now;
+        while lag >= STEP && game.steps() < step_limit {
+            game.step(&input);
+            input.end_step();
+            lag -= STEP;
+        }
+    }
+}

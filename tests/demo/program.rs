@@ -1,0 +1,124 @@
+//! The built program, run with no display in a folder of its own.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Output},
+};
+
+use image::{Rgba, RgbaImage};
+use tempfile::tempdir;
+
+use crate::art::{self, field};
+
+fn run(folder: &Path, args: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_demo"))
+        .args(args.split_whitespace())
+        .current_dir(folder)
+        .env_remove("DISPLAY")
+        .output()
+        .unwrap()
+}
+
+fn summary(folder: &Path, args: &str) -> String {
+    let output = run(folder, args);
+    assert!(output.status.success(), "{args}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn the_same_seed_gives_the_same_bytes() {
+    let folder = tempdir().unwrap();
+    let [first, again, other] = [7, 7, 8].map(|seed| {
+        summary(folder.path(), &format!("--headless --seed {seed} --screenshot out.png"));
+        fs::read(folder.path().join("out.png")).unwrap()
+    });
+    assert!(first == again);
+    assert!(first != other);
+}
+
+// Other systems always have a display.
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_it_says_so_and_saves_a_screenshot() {
+    let folder = tempdir().unwrap();
+    let summary = summary(folder.path(), "");
+    assert!(summary.starts_with("No display"), "{summary}");
+    assert_eq!(field(&summary, "steps"), "600");
+    let size = image::image_dimensions(folder.path().join("target/demo.png"));
+    assert_eq!(size.unwrap(), (800, 600));
+}
+
+#[test]
+fn help_lists_every_flag() {
+    let help = summary(tempdir().unwrap().path(), "--help");
+    for flag in "SCENE --player --tree --trees --seed --headless --frames --screenshot".split(' ') {
+        assert!(help.contains(flag), "{flag}");
+    }
+}
+
+#[test]
+fn a_bad_flag_or_file_gets_one_line_that_names_it() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    art::write_diamonds(folder);
+    let png = fs::read(folder.join("tree.png")).unwrap();
+    fs::write(folder.join("cut.png"), &png[..png.len() / 2]).unwrap();
+    fs::write(folder.join("text.png"), "not an image").unwrap();
+    fs::create_dir(folder.join("folder.png")).unwrap();
+    for (args, cause) in [
+        ("--wrong", "--wrong"),
+        ("moon", "moon"),
+        ("--seed", "--seed"),
+        ("--frames many", "many"),
+        ("--trees -1", "-1"),
+        ("--trees 10000001", "10000000"),
+        ("--screenshot out.jpg", ".png"),
+        ("--screenshot nowhere/out.png", "nowhere"),
+        ("--screenshot folder.png", "folder.png"),
+        ("--player missing.png", "missing.png"),
+        ("--player folder.png", "folder.png"),
+        ("--tree cut.png", "cut.png"),
+        ("--tree text.png", "text.png"),
+    ] {
+        let output = run(folder, &format!("--headless {args}"));
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{args}: {message}");
+        assert_eq!(message.lines().count(), 1, "{args}: {message}");
+        assert!(message.contains(cause), "{args}: {message}");
+    }
+}
+
+#[test]
+fn the_users_art_is_drawn_and_collided() {
+    let folder = tempdir().unwrap();
+    art::write_diamonds(folder.path());
+    let args = "trees --headless --seed 1 --player person.png --tree tree.png --screenshot out.png";
+    let summary = summary(folder.path(), args);
+    let picture = image::open(folder.path().join("out.png")).unwrap().into_rgb8();
+    assert!(art::count(&picture, art::PERSON) > 0);
+    assert!(art::count(&picture, art::TREE) > 0);
+    let touches = art::hidden_pixels(&picture) > 0;
+    assert_eq!(art::is_red(&picture), touches);
+    assert_eq!(field(&summary, "touching") != "0", touches);
+}
+
+#[test]
+fn art_too_large_for_a_hit_map_still_collides() {
+    let folder = tempdir().unwrap();
+    for (name, width, height) in [("wide.png", 20_000, 1), ("tall.png", 1, 20_000)] {
+        let line = RgbaImage::from_pixel(width, height, Rgba([0, 0, 0, 255]));
+        line.save(folder.path().join(name)).unwrap();
+    }
+    let summary = summary(folder.path(), "--headless --seed 1 --player wide.png --tree tall.png");
+    assert_eq!(field(&summary, "hit maps"), "0 of 1");
+    assert_ne!(field(&summary, "touching"), "0");
+}
+
+#[test]
+fn a_storm_keeps_a_million_trees() {
+    let summary = summary(tempdir().unwrap().path(), "--headless --seed 1 --trees 1000000");
+    assert_eq!(field(&summary, "trees"), "1000000");
+    assert_eq!(field(&summary, "hit maps"), "3 of 3");
+    assert_ne!(field(&summary, "red steps"), "0");
+}
