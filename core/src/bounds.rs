@@ -5,10 +5,12 @@ pub(crate) type Point = [i64; 2];
 
 /// The pixels `left..right` × `top..bottom`; none if either range is empty or reversed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+// In this order the compiler keeps box arithmetic scalar; in vectors, its latency slows small queries.
+#[repr(C)]
 pub(crate) struct Bounds {
     pub left: i64,
-    pub top: i64,
     pub right: i64,
+    pub top: i64,
     pub bottom: i64,
 }
 

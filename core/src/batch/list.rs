@@ -32,12 +32,13 @@ impl<'a, T: 'a, Other: Shape, F: Fn(&'a T) -> Other + Sync> Test<'a, T> for Agai
     fn word<S: Simd>(&self, items: &'a [T], nanoseconds: &mut u64) -> u64 {
         let bounds = self.sprite.bounds();
         let mut near = 0;
-        for item in items.iter().rev() {
+        // The first item ends up highest; walking backward instead would defeat the prefetcher.
+        for item in items {
             near = near << 1 | u64::from(bounds.may_meet((self.shape)(item).form().bounds()));
         }
         *nanoseconds += items.len() as u64 + 12 * u64::from(near.count_ones());
         let mut hit = 0;
-        for index in ones(near) {
+        for index in ones(near).map(|bit| items.len() - 1 - bit) {
             let overlaps = match (self.shape)(&items[index]).form() {
                 Form::Nothing => false,
                 Form::Placed(other) => self.sprite.against(other).overlaps_on::<S>(),

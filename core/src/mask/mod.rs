@@ -27,7 +27,7 @@ const MAX_PIXELS: u64 = 1 << 30;
 /// assert!(!wedge.at([0, 0]).overlaps(wedge.at([4, -4]))); // The boxes overlap; the pixels do not.
 /// # Ok::<(), hitmask::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Mask {
     pub(crate) bitmap: Bitmap,
 }
@@ -83,8 +83,7 @@ impl Mask {
 /// Masks are equal when they have the same size and the same solid pixels.
 impl PartialEq for Mask {
     fn eq(&self, other: &Self) -> bool {
-        self.bitmap.frame() == other.bitmap.frame()
-            && (self.width() == 0 || self.bitmap.words() == other.bitmap.words())
+        self.bitmap.frame() == other.bitmap.frame() && self.bitmap.words() == other.bitmap.words()
     }
 }
 

@@ -14,8 +14,8 @@ pub(super) fn is_available() -> bool {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<Avx2>()
+pub(super) fn run<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
+    join(a, b).run::<Avx2>()
 }
 
 struct Avx2;
@@ -48,6 +48,11 @@ unsafe impl Words for Words4 {
         // A count of 64 gives zero, which is what a shift of 0 needs from `high`.
         let (down, up) = (Self::splat(shift.into()).0, Self::splat(64 - u64::from(shift)).0);
         Self(detected!(_mm256_or_si256(_mm256_srlv_epi64(self.0, down), _mm256_sllv_epi64(high.0, up))))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, shift: u64) -> Self {
+        Self(detected!(_mm256_srlv_epi64(self.0, Self::splat(shift).0)))
     }
 
     #[inline(always)]

@@ -16,8 +16,8 @@ pub(super) fn is_available() -> bool {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq")]
-pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<Avx512>()
+pub(super) fn run<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
+    join(a, b).run::<Avx512>()
 }
 
 struct Avx512;
@@ -48,6 +48,11 @@ unsafe impl Words for Words8 {
     #[inline(always)]
     fn funnel(self, high: Self, shift: u32) -> Self {
         Self(detected!(_mm512_shrdv_epi64(self.0, high.0, Self::splat(shift.into()).0)))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, shift: u64) -> Self {
+        Self(detected!(_mm512_srlv_epi64(self.0, Self::splat(shift).0)))
     }
 
     #[inline(always)]

@@ -108,23 +108,30 @@ pub(crate) trait Kernel {
 /// Runs `kernel` on the active back end.
 #[inline(always)]
 pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    dispatch_parts(kernel, (), |kernel, ()| kernel)
+}
+
+/// [`dispatch`] for a kernel that `join` makes from two parts. Parts of up to two words travel in registers;
+/// a larger struct goes through memory, where a stalled store costs more than a whole small query.
+#[inline(always)]
+pub(super) fn dispatch_parts<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
     #[cfg(target_arch = "x86_64")]
     match ACTIVE.load(Relaxed) {
         // SAFETY: `ACTIVE` only holds back ends whose instructions were detected.
-        active if active == Backend::Avx512 as u8 => return unsafe { super::avx512::run(kernel) },
+        active if active == Backend::Avx512 as u8 => return unsafe { super::avx512::run(a, b, join) },
         // SAFETY: as above.
-        active if active == Backend::Avx2 as u8 => return unsafe { super::avx2::run(kernel) },
+        active if active == Backend::Avx2 as u8 => return unsafe { super::avx2::run(a, b, join) },
         _ => {}
     }
-    dispatch_to_baseline(kernel)
+    dispatch_to_baseline(a, b, join)
 }
 
 #[inline(never)]
-fn dispatch_to_baseline<K: Kernel>(kernel: K) -> K::Output {
+fn dispatch_to_baseline<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
     match Backend::active() {
-        Backend::Scalar => kernel.run::<Scalar>(),
-        Backend::Portable => kernel.run::<Portable>(),
+        Backend::Scalar => join(a, b).run::<Scalar>(),
+        Backend::Portable => join(a, b).run::<Portable>(),
         // The first query has just detected one of these.
-        Backend::Avx2 | Backend::Avx512 => dispatch(kernel),
+        Backend::Avx2 | Backend::Avx512 => dispatch_parts(a, b, join),
     }
 }

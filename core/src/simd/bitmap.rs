@@ -1,7 +1,9 @@
 //! The grid of words behind a mask. It lives here because the kernels' unchecked loads rest on its layout.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
+use super::hull::{Hull, Span};
 use super::lanes::MAX_ROWS;
 use super::{Words, low_bits};
 use crate::bounds::{Bounds, Point};
@@ -12,42 +14,45 @@ pub(super) const PADDING: usize = MAX_ROWS;
 /// One bit a pixel, the leftmost lowest. Each 64 columns form a strip, stored row after row, so that
 /// a vector loads consecutive rows and they all share one shift.
 ///
-/// Always true: the padding and the columns past `width` are zero; `bounds` and `spans` lie inside the
+/// Always true: there is at least one strip; the padding and the columns past `width` are zero; `bounds`, `spans` and `hull` lie inside the
 /// image and hold every solid pixel.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Bitmap {
     bounds: Bounds,
     words: Vec<u64>,
-    /// For each strip, the rows that may hold solid pixels.
+    /// For each strip, the rows that may hold solid pixels; then a spare, empty one.
     spans: Vec<Span>,
+    hull: Hull,
     /// Words from a row of one strip to the same row of the next.
     stride: usize,
     width: u32,
     height: u32,
 }
 
-/// The rows `top..bottom`. The empty span is reversed, so that unions need no special case.
-#[derive(Clone, Copy)]
-pub(crate) struct Span {
-    pub top: i32,
-    pub bottom: i32,
-}
-
-impl Span {
-    const EMPTY: Self = Self { top: 1 << 30, bottom: -(1 << 30) };
-
-    #[inline(always)]
-    pub fn union(self, other: Self) -> Self {
-        Self { top: self.top.min(other.top), bottom: self.bottom.max(other.bottom) }
-    }
-}
-
 impl Bitmap {
     /// All clear. The caller has checked the size against the mask limits.
     pub fn new(width: u32, height: u32) -> Self {
-        let (strips, stride) = (width.div_ceil(64) as usize, height as usize + PADDING);
-        let (words, spans) = (vec![0; PADDING + strips * stride], vec![Span::EMPTY; strips]);
-        Self { bounds: Bounds::EMPTY, words, spans, stride, width, height }
+        let (words, spans, hull) = Default::default();
+        let mut bitmap = Self { bounds: Bounds::EMPTY, words, spans, hull, stride: 0, width: 0, height: 0 };
+        bitmap.reset(width, height);
+        bitmap
+    }
+
+    /// Clears the bitmap and gives it a new size, in the same memory if that is enough.
+    pub fn reset(&mut self, width: u32, height: u32) {
+        let strips = width.div_ceil(64).max(1) as usize;
+        (self.width, self.height, self.stride) = (width, height, height as usize + PADDING);
+        let length = PADDING + strips * self.stride;
+        if length > self.words.capacity() {
+            self.words = vec![0; length];
+        } else {
+            self.words.clear();
+            self.words.resize(length, 0);
+        }
+        self.bounds = Bounds::EMPTY;
+        self.spans.clear();
+        self.spans.resize(strips + 1, Span::EMPTY);
+        self.hull.reset(width);
     }
 
     #[inline(always)]
@@ -74,7 +79,12 @@ impl Bitmap {
 
     #[inline(always)]
     pub fn spans(&self) -> &[Span] {
-        &self.spans
+        &self.spans[..self.spans.len() - 1]
+    }
+
+    #[inline(always)]
+    pub(super) fn hull(&self) -> &Hull {
+        &self.hull
     }
 
     /// Every word, padding included.
@@ -99,38 +109,60 @@ impl Bitmap {
         self.bounds.contains(pixel) && self.words[self.index(x as usize / 64, y as usize)] >> (x % 64) & 1 != 0
     }
 
+    /// The first strip's rows from `top`, which are clear if that is below the image.
+    #[inline(always)]
+    pub(super) fn first_strip<W: Words>(&self, top: i64) -> W {
+        // SAFETY: there is always a first strip, and the row is clamped.
+        unsafe { self.rows_unchecked(0, (top as u64).min(self.height.into()) as i64) }
+    }
+
+    /// The rows from `top` of the strip that holds column `x`.
+    ///
+    /// # Safety
+    /// There must be such a strip, and `top` must be in `0..=height`.
+    #[inline(always)]
+    pub(super) unsafe fn rows_unchecked<W: Words>(&self, x: i64, top: i64) -> W {
+        // SAFETY: the padding after each strip is a whole vector.
+        unsafe { W::read(self.words.as_ptr().add(self.index(x as usize / 64, top as usize))) }
+    }
+
     /// The 64 columns from `left`, which may lie partly or wholly outside the image.
     #[inline(always)]
     pub fn column(&self, left: i64) -> Column<'_> {
-        let last = self.spans.len() as i64 - 1;
-        let inside = low_bits(i64::from(self.width) - left) & !low_bits(-left);
-        if inside == 0 {
-            return Column { low: &[], high: &[], shift: 0, inside, span: Span::EMPTY };
-        }
-        let (low, high) = ((left >> 6).max(0) as usize, ((left + 63) >> 6).min(last) as usize);
-        let padded = self.stride + PADDING;
+        let (strips, shift) = (self.spans.len() as u64 - 1, (left & 63) as u32);
+        let from_low = u64::MAX >> shift;
+        // A strip outside the image reads the first one's words, keeps none of them, and has the spare span.
+        let half = |strip: u64, bits: u64| {
+            let real = u64::from(strip < strips).wrapping_neg();
+            let words = self.words.as_ptr().wrapping_add((strip & real) as usize * self.stride);
+            // SAFETY: `strips` is the index of the last span.
+            (words, bits & real, unsafe { *self.spans.get_unchecked(strip.min(strips) as usize) })
+        };
+        let (low, high) = (half((left >> 6) as u64, from_low), half(((left >> 6) + 1) as u64, !from_low));
         Column {
-            low: &self.words[low * self.stride..][..padded],
-            high: &self.words[high * self.stride..][..padded],
-            shift: (left & 63) as u32,
-            inside,
-            span: self.spans[low].union(self.spans[high]),
+            low: low.0,
+            high: high.0,
+            bitmap: PhantomData,
+            shift,
+            inside: low.1 | high.1,
+            span: low.2.union(high.2),
         }
     }
 
-    /// Replaces every word, row after row, with `word(strip, row)`.
+    /// Sets every word of a clear bitmap, row after row, with `word(strip, row)`.
     #[inline(always)]
     pub fn fill_by_rows(&mut self, mut word: impl FnMut(usize, usize) -> u64) {
+        let strips = self.width.div_ceil(64) as usize;
         for row in 0..self.height as usize {
-            for (strip, slot) in self.words.iter_mut().skip(PADDING + row).step_by(self.stride).enumerate() {
+            for (strip, slot) in self.words[PADDING + row..].iter_mut().step_by(self.stride).take(strips).enumerate() {
                 *slot = word(strip, row);
             }
         }
-        self.bounds = Bounds::EMPTY;
-        self.spans.fill(Span::EMPTY);
-        for strip in 0..self.spans.len() {
+
+        for strip in 0..strips {
             self.take_in(strip, 0..self.height as usize);
         }
+        self.hull.spread(0..strips);
     }
 
     /// Restores the invariants after `rows` of `strip` have been written.
@@ -148,6 +180,9 @@ impl Bitmap {
         }
         let top = rows.start + words.iter().take_while(|&&word| word == 0).count();
         let bottom = rows.end - words.iter().rev().take_while(|&&word| word == 0).count();
+        let solid_rows = (top..bottom).zip(words[top - rows.start..bottom - rows.start].iter().copied());
+        self.hull.add(strip, columns, solid_rows.clone());
+        self.hull.add(strip, columns, solid_rows.rev());
         self.spans[strip] = self.spans[strip].union(Span { top: top as i32, bottom: bottom as i32 });
         self.bounds = self.bounds.union(Bounds {
             left: left + i64::from(columns.trailing_zeros()),
@@ -161,9 +196,10 @@ impl Bitmap {
 /// Any 64 adjacent columns of a bitmap, clear where they lie outside it.
 #[derive(Clone, Copy)]
 pub(crate) struct Column<'a> {
-    /// The two strips that the columns straddle, with their padding; empty if `inside` is zero.
-    low: &'a [u64],
-    high: &'a [u64],
+    /// The padding before each of the two strips that the columns straddle.
+    low: *const u64,
+    high: *const u64,
+    bitmap: PhantomData<&'a Bitmap>,
     shift: u32,
     inside: u64,
     /// The rows that may hold solid pixels.
@@ -183,8 +219,8 @@ impl Column<'_> {
             return W::splat(0);
         }
         let index = (top + PADDING as i64) as usize;
-        // SAFETY: `top` is within `ROWS` of a span, so within the padding round the strips.
-        let (low, high) = unsafe { (W::read(self.low.as_ptr().add(index)), W::read(self.high.as_ptr().add(index))) };
+        // SAFETY: one of the rows is in the span, so the rest are in the strips or their padding.
+        let (low, high) = unsafe { (W::read(self.low.add(index)), W::read(self.high.add(index))) };
         low.funnel(high, self.shift).and(W::splat(self.inside))
     }
 }

@@ -24,6 +24,8 @@ pub(crate) unsafe trait Words: Copy {
     fn add(self, other: Self) -> Self;
     /// Bits `shift..shift + 64` of each 128-bit `high:self`, for `shift < 64`.
     fn funnel(self, high: Self, shift: u32) -> Self;
+    /// Zero for a shift of 64 or more.
+    fn shift_down(self, shift: u64) -> Self;
     fn count_ones(self) -> Self;
     fn any(self) -> bool;
     fn sum(self) -> u64;
@@ -105,6 +107,11 @@ unsafe impl<W: Words> Words for Twice<W> {
     #[inline(always)]
     fn funnel(self, high: Self, shift: u32) -> Self {
         Self(self.0.funnel(high.0, shift), self.1.funnel(high.1, shift))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, shift: u64) -> Self {
+        Self(self.0.shift_down(shift), self.1.shift_down(shift))
     }
 
     #[inline(always)]

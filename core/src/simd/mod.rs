@@ -6,6 +6,7 @@ mod avx2;
 mod avx512;
 mod backend;
 mod bitmap;
+mod hull;
 mod lanes;
 pub(crate) mod offsets;
 pub(crate) mod pack;

@@ -94,7 +94,7 @@ impl Comb {
         // `low` and `high` hold the union over the comb's pixels that are nearer its first than `covered`.
         let mut covered = self.spacing;
         while 2 * covered <= self.reach {
-            (low, high) = (low.or(low.funnel(high, covered)), high.or(high.funnel(W::splat(0), covered)));
+            (low, high) = (low.or(low.funnel(high, covered)), high.or(high.shift_down(covered.into())));
             covered *= 2;
         }
         let second = self.first + (self.reach + self.spacing - covered);

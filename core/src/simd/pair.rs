@@ -1,13 +1,30 @@
 //! Two bitmaps, word against word. Coordinates are those of `a`; `b` lies at `offset`.
+//!
+//! A query on sprites is bound by mispredicted branches and unaligned loads, not by ANDs. So there are three
+//! ways to walk the shared window, chosen by the bitmaps' sizes, which a branch predictor learns.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::backend::dispatch_parts;
+use super::hull::Span;
 use super::lanes::MAX_ROWS;
-use super::{Bitmap, Kernel, Simd, Words, dispatch};
-use crate::bounds::{Bounds, Point};
+use super::{Bitmap, Kernel, Simd, Words};
+use crate::bounds::{Bounds, Point, sum};
 
-/// Windows up to this tall are scanned as they are; taller ones repay trimming and probing.
-const SHORT: i64 = 48;
+/// Both bitmaps are one strip wide, and one is at most [`SMALL_ROWS`] tall: a fixed block, with no branch.
+const SMALL: u8 = 0;
+/// One bitmap is at most [`MEDIUM_SIDE`] each way: the window's rows, strip by strip.
+const MEDIUM: u8 = 1;
+/// Only the rows at which both strips hold something.
+const LARGE: u8 = 2;
+
+const SMALL_ROWS: u32 = 32;
+const MEDIUM_SIDE: u32 = 128;
+
+/// Small boxes farther apart than this return at once. A branch on touching exactly would be mispredicted
+/// for sprites that graze each other, and cost more than the block that it saves.
+const FAR: i64 = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pair<'a> {
@@ -19,64 +36,120 @@ pub(crate) struct Pair<'a> {
 impl Pair<'_> {
     #[inline(always)]
     pub fn overlaps(self) -> bool {
-        dispatch(Overlaps(self))
-    }
-
-    #[inline(always)]
-    pub fn area(self) -> u64 {
-        dispatch(Area(self))
-    }
-
-    /// The topmost, then leftmost, shared pixel.
-    #[inline(always)]
-    pub fn first(self) -> Option<Point> {
-        dispatch(First(self))
+        match self.size() {
+            SMALL => self.dispatch(Overlaps::<SMALL>),
+            MEDIUM => self.rightmost_first().dispatch(Overlaps::<MEDIUM>),
+            _ => self.rightmost_first().dispatch(Overlaps::<LARGE>),
+        }
     }
 
     /// [`Self::overlaps`], for a caller that is itself a kernel.
     #[inline(always)]
     pub fn overlaps_on<S: Simd>(self) -> bool {
-        let window = self.window();
-        if window.is_empty() {
-            return false;
+        match self.size() {
+            SMALL => Overlaps::<SMALL>(self).run::<S>(),
+            MEDIUM => Overlaps::<MEDIUM>(self.rightmost_first()).run::<S>(),
+            _ => self.rightmost_first().dispatch(Overlaps::<LARGE>),
         }
-        if window.height() > SHORT {
-            // Big sprites that meet at all usually meet in the middle of what they share.
-            let left = window.left + (window.width() - 64).max(0) / 2;
-            let top = window.top + (window.height() - S::Words::ROWS as i64) / 2;
-            // SAFETY: both lie in the window.
-            if unsafe { self.shared_column(left, window).rows::<S::Words>(top) }.any() {
-                return true;
-            }
-        }
-        self.scan::<S::Words>(
-            #[inline(always)]
-            |shared, _| if shared.any() { Break(()) } else { Continue(()) },
-        )
-        .is_break()
     }
 
     #[inline(always)]
-    fn window(self) -> Bounds {
-        self.a.bounds().intersection(self.b.bounds().moved(self.offset))
+    pub fn area(self) -> u64 {
+        match self.size() {
+            SMALL => self.dispatch(Area::<SMALL>),
+            MEDIUM => self.rightmost_first().dispatch(Area::<MEDIUM>),
+            _ => self.rightmost_first().dispatch(Area::<LARGE>),
+        }
+    }
+
+    /// The topmost, then leftmost, shared pixel.
+    #[inline(always)]
+    pub fn first(self) -> Option<Point> {
+        let pixel = self.rightmost_first().dispatch(First)?;
+        Some(if self.offset[0] > 0 { sum(pixel, self.offset) } else { pixel })
+    }
+
+    #[inline(always)]
+    fn size(self) -> u8 {
+        let Self { a, b, .. } = self;
+        if a.width().max(b.width()) <= 64 && a.height().min(b.height()) <= SMALL_ROWS {
+            SMALL
+        } else if a.width().max(a.height()).min(b.width().max(b.height())) <= MEDIUM_SIDE {
+            MEDIUM
+        } else {
+            LARGE
+        }
+    }
+
+    #[inline(always)]
+    fn dispatch<K: Kernel>(self, kernel: impl FnOnce(Self) -> K) -> K::Output {
+        let [x, y] = self.offset;
+        dispatch_parts((self.a, self.b), (x, y), |(a, b), (x, y)| kernel(Self { a, b, offset: [x, y] }))
+    }
+
+    /// The same pair with `offset[0] <= 0`, so that every strip of `a` starts inside `b` or past it.
+    #[inline(always)]
+    fn rightmost_first(self) -> Self {
+        let (Self { a, b, offset: [dx, dy] }, swap) = (self, self.offset[0] > 0);
+        let offset = [-dx.abs(), select_unpredictable(swap, -dy, dy)];
+        Self { a: select_unpredictable(swap, b, a), b: select_unpredictable(swap, a, b), offset }
+    }
+
+    /// A box round the shared pixels. Unless `SIZE` is [`SMALL`], the pair must be [`Self::rightmost_first`].
+    #[inline(always)]
+    fn window<const SIZE: u8>(self) -> Option<Bounds> {
+        let window = self.a.bounds().intersection(self.b.bounds().moved(self.offset));
+        if SIZE == SMALL {
+            return (window.width().min(window.height()) >= -FAR).then_some(window);
+        }
+        if window.width() <= 0 {
+            return None;
+        }
+        let (a, b) = (self.a.hull().up_to(window.right - 1), self.b.hull().onward_from(window.left - self.offset[0]));
+        let [top, bottom] = self.common_rows(a, b);
+        (top < bottom).then_some(Bounds { top, bottom, ..window })
+    }
+
+    #[inline(always)]
+    fn common_rows(self, a: Span, b: Span) -> [i64; 2] {
+        let dy = self.offset[1];
+        [i64::from(a.top).max(i64::from(b.top) + dy), i64::from(a.bottom).min(i64::from(b.bottom) + dy)]
     }
 
     /// Hands `visit` the shared pixels, a vector at a time, with the corner of each.
+    ///
+    /// # Safety
+    /// `window` must be [`Self::window`] for this `SIZE`.
     #[inline(always)]
-    fn scan<W: Words>(self, mut visit: impl FnMut(W, Point) -> ControlFlow<()>) -> ControlFlow<()> {
-        let window = self.window();
-        if window.is_empty() {
+    unsafe fn walk<W: Words, const SIZE: u8>(
+        self,
+        window: Bounds,
+        mut visit: impl FnMut(W, Point) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let [dx, dy] = self.offset;
+        if SIZE == SMALL {
+            // Narrow vectors would spend more on a fixed block than on a branch.
+            let rows = if W::ROWS == MAX_ROWS { SMALL_ROWS.into() } else { window.height() };
+            for row in (0..rows).step_by(W::ROWS) {
+                let top = window.top + row;
+                let a = self.a.first_strip::<W>(top).shift_down(dx.max(0) as u64);
+                let b = self.b.first_strip::<W>(top - dy).shift_down((-dx).max(0) as u64);
+                visit(a.and(b), [dx.max(0), top])?;
+            }
             return Continue(());
         }
-        let mut left = window.left;
+        let mut left = window.left & !63;
         while left < window.right {
-            // SAFETY: `left` lies in the window.
-            let column = unsafe { self.shared_column(left, window) };
-            let (mut top, bottom) =
-                if window.height() > SHORT { column.trimmed(self) } else { (window.top, window.bottom) };
+            let (mut top, mut bottom) = (window.top, window.bottom);
+            if SIZE == LARGE {
+                let span = |bitmap: &Bitmap, x: i64| bitmap.spans()[x as usize / 64];
+                let other = span(self.b, left - dx).union(span(self.b, self.last_column(window, left) - dx));
+                let rows = self.common_rows(span(self.a, left), other);
+                (top, bottom) = (top.max(rows[0]), bottom.min(rows[1]));
+            }
             while top < bottom {
-                // SAFETY: `top` lies in the window, of which the trimmed rows are a part.
-                visit(unsafe { column.rows(top) }, [left, top])?;
+                // SAFETY: the strip crosses the window, and the row is in it.
+                visit(unsafe { self.shared(window, [left, top]) }, [left, top])?;
                 top += W::ROWS as i64;
             }
             left += 64;
@@ -84,101 +157,87 @@ impl Pair<'_> {
         Continue(())
     }
 
-    /// # Safety
-    /// `window` must be [`Self::window`], and `left` one of its columns.
     #[inline(always)]
-    unsafe fn shared_column(self, left: i64, window: Bounds) -> SharedColumn {
-        let width = (window.right - left).min(64);
-        SharedColumn {
-            a: Straddle::new(self.a, left, width, 0),
-            b: Straddle::new(self.b, left - self.offset[0], width, -self.offset[1]),
-            inside: u64::MAX >> (64 - width),
-        }
-    }
-}
-
-/// The one or two strips that hold up to 64 columns, all of them inside the bitmap.
-#[derive(Clone, Copy)]
-struct Straddle {
-    strips: [usize; 2],
-    /// Where row 0 of `a` would be in each strip, which may be outside it.
-    origins: [*const u64; 2],
-    shift: u32,
-}
-
-impl Straddle {
-    #[inline(always)]
-    fn new(bitmap: &Bitmap, left: i64, width: i64, row_offset: i64) -> Self {
-        let strips = [(left >> 6) as usize, ((left + width - 1) >> 6) as usize];
-        let origin = |strip: usize| {
-            bitmap.words().as_ptr().wrapping_add(bitmap.index(strip, 0)).wrapping_offset(row_offset as isize)
-        };
-        Self { strips, origins: [origin(strips[0]), origin(strips[1])], shift: (left & 63) as u32 }
+    fn last_column(self, window: Bounds, left: i64) -> i64 {
+        (window.right - 1).min(left + 63)
     }
 
-    /// # Safety
-    /// Row `top` of `a` must cross this bitmap's image.
-    #[inline(always)]
-    unsafe fn rows<W: Words>(self, top: i64) -> W {
-        let [low, high] = [self.origins[0].wrapping_add(top as usize), self.origins[1].wrapping_add(top as usize)];
-        // SAFETY: the first row is in the strip, and the padding after it covers the rest.
-        unsafe { W::read(low).funnel(W::read(high), self.shift) }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct SharedColumn {
-    a: Straddle,
-    b: Straddle,
-    inside: u64,
-}
-
-impl SharedColumn {
-    /// Rows past the window's bottom come out clear, since one of the bitmaps has ended there.
+    /// The shared pixels from a corner, down into rows that hold none if the window ends first.
     ///
     /// # Safety
-    /// `top` must be a row of the window.
+    /// The pair must be [`Self::rightmost_first`], `left` the start of a strip that crosses its `window`, and
+    /// `top` a row of that.
     #[inline(always)]
-    unsafe fn rows<W: Words>(self, top: i64) -> W {
-        // SAFETY: the window lies inside both images.
-        unsafe { self.a.rows::<W>(top).and(self.b.rows(top)).and(W::splat(self.inside)) }
-    }
-
-    /// The rows at which both bitmaps have something in these strips.
-    #[inline(always)]
-    fn trimmed(self, Pair { a, b, offset }: Pair<'_>) -> (i64, i64) {
-        let span = |bitmap: &Bitmap, [low, high]: [usize; 2]| bitmap.spans()[low].union(bitmap.spans()[high]);
-        let (a, b) = (span(a, self.a.strips), span(b, self.b.strips));
-        (i64::from(a.top).max(i64::from(b.top) + offset[1]), i64::from(a.bottom).min(i64::from(b.bottom) + offset[1]))
+    unsafe fn shared<W: Words>(self, window: Bounds, [left, top]: Point) -> W {
+        let (last, [dx, dy]) = (self.last_column(window, left), self.offset);
+        // SAFETY: the window is inside both images, and `b` starts no farther right than `left`.
+        let (a, low, high): (W, W, W) = unsafe {
+            (
+                self.a.rows_unchecked(left, top),
+                self.b.rows_unchecked(left - dx, top - dy),
+                self.b.rows_unchecked(last - dx, top - dy),
+            )
+        };
+        // Past `last`, `high` may only repeat `low`.
+        a.and(low.funnel(high, -dx as u32 % 64)).and(W::splat(u64::MAX >> (63 - (last - left))))
     }
 }
 
-struct Overlaps<'a>(Pair<'a>);
+struct Overlaps<'a, const SIZE: u8>(Pair<'a>);
 
-impl Kernel for Overlaps<'_> {
+impl<const SIZE: u8> Kernel for Overlaps<'_, SIZE> {
     type Output = bool;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
-        self.0.overlaps_on::<S>()
+        let Some(window) = self.0.window::<SIZE>() else { return false };
+        if SIZE == LARGE {
+            // Big sprites that meet at all usually meet in the middle of what they share.
+            let spare_rows = (window.height() - S::Words::ROWS as i64).max(0);
+            let middle = [(window.left + window.width() / 2) & !63, window.top + spare_rows / 2];
+            // SAFETY: the middle is in the window.
+            if unsafe { self.0.shared::<S::Words>(window, middle) }.any() {
+                return true;
+            }
+        }
+        // In a small block, an early exit is mispredicted more often than it pays.
+        let exits_early = SIZE != SMALL || S::Words::ROWS < MAX_ROWS;
+        let mut found = S::Words::splat(0);
+        // SAFETY: that is this pair's window.
+        let _ = unsafe {
+            self.0.walk::<S::Words, SIZE>(
+                window,
+                #[inline(always)]
+                |shared, _| {
+                    found = if exits_early { shared } else { found.or(shared) };
+                    if exits_early && found.any() { Break(()) } else { Continue(()) }
+                },
+            )
+        };
+        found.any()
     }
 }
 
-struct Area<'a>(Pair<'a>);
+struct Area<'a, const SIZE: u8>(Pair<'a>);
 
-impl Kernel for Area<'_> {
+impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
     type Output = u64;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> u64 {
+        let Some(window) = self.0.window::<SIZE>() else { return 0 };
         let mut counts = S::Words::splat(0);
-        let _ = self.0.scan::<S::Words>(
-            #[inline(always)]
-            |shared, _| {
-                counts = counts.add(shared.count_ones());
-                Continue(())
-            },
-        );
+        // SAFETY: that is this pair's window.
+        let _ = unsafe {
+            self.0.walk::<S::Words, SIZE>(
+                window,
+                #[inline(always)]
+                |shared, _| {
+                    counts = counts.add(shared.count_ones());
+                    Continue(())
+                },
+            )
+        };
         counts.sum()
     }
 }
@@ -190,20 +249,25 @@ impl Kernel for First<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Option<Point> {
+        let window = self.0.window::<LARGE>()?;
         let mut best: Option<Point> = None;
-        let _ = self.0.scan::<S::Words>(
-            #[inline(always)]
-            |shared, [left, top]| {
-                if best.is_none_or(|[_, y]| top < y) && shared.any() {
-                    let mut rows = [0; MAX_ROWS];
-                    shared.store(&mut rows);
-                    let row = rows.iter().take_while(|&&word| word == 0).count();
-                    let found = [left + i64::from(rows[row].trailing_zeros()), top + row as i64];
-                    best = best.filter(|&[_, y]| y <= found[1]).or(Some(found));
-                }
-                Continue(())
-            },
-        );
+        // SAFETY: that is this pair's window.
+        let _ = unsafe {
+            self.0.walk::<S::Words, LARGE>(
+                window,
+                #[inline(always)]
+                |shared, [left, top]| {
+                    if best.is_none_or(|[_, y]| top < y) && shared.any() {
+                        let mut rows = [0; MAX_ROWS];
+                        shared.store(&mut rows);
+                        let row = rows.iter().take_while(|&&word| word == 0).count();
+                        let found = [left + i64::from(rows[row].trailing_zeros()), top + row as i64];
+                        best = best.filter(|&[_, y]| y <= found[1]).or(Some(found));
+                    }
+                    Continue(())
+                },
+            )
+        };
         best
     }
 }

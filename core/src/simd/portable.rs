@@ -36,6 +36,11 @@ unsafe impl Words for Words2 {
     }
 
     #[inline(always)]
+    fn shift_down(self, shift: u64) -> Self {
+        Self(self.0.unbounded_shr_scalar(shift.min(64) as u32))
+    }
+
+    #[inline(always)]
     fn count_ones(self) -> Self {
         let bytes_of = |byte: u8| u64x2::splat(u64::from_ne_bytes([byte; 8]));
         let pairs = self.0 - (self.0 >> 1_u32 & bytes_of(0x55));

@@ -33,6 +33,11 @@ unsafe impl Words for Word {
     }
 
     #[inline(always)]
+    fn shift_down(self, shift: u64) -> Self {
+        Self(self.0.unbounded_shr(shift.min(64) as u32))
+    }
+
+    #[inline(always)]
     fn count_ones(self) -> Self {
         Self(self.0.count_ones().into())
     }

@@ -1,0 +1,85 @@
+//! Which rows of a bitmap can hold solid pixels, left or right of any column.
+
+use std::ops::Range;
+
+use super::ones;
+
+/// Columns that share an entry.
+const GROUP: usize = 8;
+
+/// The rows `top..bottom`. The empty span is reversed, so that unions need no special case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub top: i32,
+    pub bottom: i32,
+}
+
+impl Span {
+    pub const EMPTY: Self = Self { top: 1 << 30, bottom: -(1 << 30) };
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self { top: self.top.min(other.top), bottom: self.bottom.max(other.bottom) }
+    }
+}
+
+/// A staircase round the solid pixels. Sprites mostly meet at their sides, where it is much shorter than their box.
+#[derive(Clone, Default)]
+pub(super) struct Hull {
+    /// For each group of columns, the span of it and all to its left, and of it and all to its right.
+    sides: Vec<[Span; 2]>,
+}
+
+impl Hull {
+    pub fn reset(&mut self, width: u32) {
+        self.sides.clear();
+        self.sides.resize((width as usize).div_ceil(GROUP), [Span::EMPTY; 2]);
+    }
+
+    #[inline(always)]
+    pub fn up_to(&self, column: i64) -> Span {
+        self.sides[column as usize / GROUP][0]
+    }
+
+    #[inline(always)]
+    pub fn onward_from(&self, column: i64) -> Span {
+        self.sides[column as usize / GROUP][1]
+    }
+
+    /// Takes in `rows` of a strip, which together have the bits `columns`. [`Self::spread`] must follow.
+    pub fn add(&mut self, strip: usize, columns: u64, rows: impl Iterator<Item = (usize, u64)>) {
+        let mut unseen = columns;
+        for (row, word) in rows {
+            if word & unseen == 0 {
+                continue;
+            }
+            while let Some(bit) = ones(word & unseen).next() {
+                unseen &= !(0xff << (bit / GROUP * GROUP));
+                for side in &mut self.sides[(strip * 64 + bit) / GROUP] {
+                    *side = side.union(Span { top: row as i32, bottom: row as i32 + 1 });
+                }
+            }
+            if unseen == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Carries what was added to `strips` outward, as far as it changes anything.
+    pub fn spread(&mut self, strips: Range<usize>) {
+        let groups = strips.start * 64 / GROUP..(strips.end * 64 / GROUP).min(self.sides.len());
+        self.carry(0, groups.start..self.sides.len(), groups.len());
+        self.carry(1, (0..groups.end).rev(), groups.len());
+    }
+
+    fn carry(&mut self, side: usize, groups: impl Iterator<Item = usize>, touched: usize) {
+        let mut carried = Span::EMPTY;
+        for (step, group) in groups.enumerate() {
+            let span = &mut self.sides[group][side];
+            carried = carried.union(*span);
+            if std::mem::replace(span, carried) == carried && step >= touched {
+                break;
+            }
+        }
+    }
+}
