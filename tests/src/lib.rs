@@ -2,6 +2,11 @@
 
 mod picture;
 
+/// The README's example, compiled and run as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
 use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;

@@ -95,10 +95,15 @@ impl Pair<'_> {
         Self { a: select_unpredictable(swap, b, a), b: select_unpredictable(swap, a, b), offset }
     }
 
+    #[inline(always)]
+    fn boxes(self) -> Bounds {
+        self.a.bounds().intersection(self.b.bounds().moved(self.offset))
+    }
+
     /// A box round the shared pixels. Unless `SIZE` is [`SMALL`], the pair must be [`Self::rightmost_first`].
     #[inline(always)]
     fn window<const SIZE: u8>(self) -> Option<Bounds> {
-        let window = self.a.bounds().intersection(self.b.bounds().moved(self.offset));
+        let window = self.boxes();
         if SIZE == SMALL {
             return (window.width().min(window.height()) >= -FAR).then_some(window);
         }
@@ -119,7 +124,7 @@ impl Pair<'_> {
     /// Hands `visit` the shared pixels, a vector at a time, with the corner of each.
     ///
     /// # Safety
-    /// `window` must be [`Self::window`] for this `SIZE`.
+    /// `window` must be [`Self::window`] for this `SIZE`, or else [`Self::boxes`] and not empty.
     #[inline(always)]
     unsafe fn walk<W: Words, const SIZE: u8>(
         self,
@@ -225,7 +230,13 @@ impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> u64 {
-        let Some(window) = self.0.window::<SIZE>() else { return 0 };
+        // Medium sprites lose more by waiting for the hull than they gain in rows.
+        let window = if SIZE == MEDIUM {
+            Some(self.0.boxes()).filter(|boxes| !boxes.is_empty())
+        } else {
+            self.0.window::<SIZE>()
+        };
+        let Some(window) = window else { return 0 };
         let mut counts = S::Words::splat(0);
         // SAFETY: that is this pair's window.
         let _ = unsafe {
