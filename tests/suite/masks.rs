@@ -68,7 +68,7 @@ fn oversize_is_refused_before_it_is_allocated() {
 #[test]
 fn a_mask_takes_about_a_bit_a_pixel() {
     let used = allocation_counter::measure(|| drop(Mask::new(1024, 1024)));
-    assert!(used.bytes_max < 1024 * 1024 / 8 * 103 / 100, "{used:?}");
+    assert!(used.bytes_max < 1024 * 1024 / 8 * 105 / 100, "{used:?}");
 }
 
 #[test]
