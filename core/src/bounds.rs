@@ -1,5 +1,10 @@
 //! Boxes of whole pixels, wide enough that no sum of `i32` positions and mask sizes wraps.
 
+use glam::DVec2;
+
+/// Far past any `i32` position, and far from overflowing.
+const WORLD: f64 = (1_u64 << 44) as f64;
+
 /// A pixel, or the offset between two.
 pub(crate) type Point = [i64; 2];
 
@@ -20,6 +25,21 @@ impl Bounds {
     #[inline(always)]
     pub fn new([left, top]: Point, [width, height]: Point) -> Self {
         Self { left, top, right: left + width, bottom: top + height }
+    }
+
+    /// The pixels that the box between two corners touches.
+    #[inline(always)]
+    pub fn touched_by([min, max]: [DVec2; 2]) -> Self {
+        // Truncating a positive number rounds it down, which needs no call to `floor` on plain x86-64.
+        // The sum is rounded to 2^-7, so there is that much to spare each way.
+        let pixel = |value: f64| (value + WORLD).clamp(0.0, 2.0 * WORLD) as i64 - WORLD as i64;
+        let spare = 1.0 / 128.0;
+        Self {
+            left: pixel(min.x - spare),
+            top: pixel(min.y - spare),
+            right: pixel(max.x + spare) + 1,
+            bottom: pixel(max.y + spare) + 1,
+        }
     }
 
     #[inline(always)]

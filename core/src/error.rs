@@ -34,8 +34,40 @@ pub enum Error {
     #[non_exhaustive]
     File { path: PathBuf, cause: Box<Error> },
 
+    /// A polygon's vertex is not finite, or is too far out. Ring 0 is the outline, and ring 1 the first hole.
+    #[error("vertex {vertex} of {} is {point:?}, but coordinates must be finite and within ±{limit:e}", ring_name(*ring))]
+    #[non_exhaustive]
+    BadVertex { ring: usize, vertex: usize, point: [f32; 2], limit: f32 },
+
+    /// A polygon's outline or hole is flat.
+    #[error("{} has no area: from vertex 0 on, its {vertices} vertices lie on one line", ring_name(*ring))]
+    #[non_exhaustive]
+    NoArea { ring: usize, vertices: usize },
+
+    /// Two of a polygon's edges cross, or run along each other.
+    #[error(
+        "the edge from vertex {vertex} of {} crosses or overlaps the edge from vertex {other_vertex} of {}",
+        ring_name(*ring),
+        ring_name(*other_ring)
+    )]
+    #[non_exhaustive]
+    EdgesCross { ring: usize, vertex: usize, other_ring: usize, other_vertex: usize },
+
+    /// A polygon's edges cross at a vertex, or a hole is not in its solid part.
+    #[error(
+        "the edge from vertex {vertex} of {} is on the wrong side: edges cross at a vertex, or a hole is outside \
+         the outline or inside another",
+        ring_name(*ring)
+    )]
+    #[non_exhaustive]
+    RingMisplaced { ring: usize, vertex: usize },
+
     /// This CPU lacks the instructions of a back end.
     #[error("this CPU cannot run the {backend} back end")]
     #[non_exhaustive]
     BackendUnavailable { backend: Backend },
+}
+
+fn ring_name(ring: usize) -> String {
+    ring.checked_sub(1).map_or("the outline".into(), |hole| format!("hole {hole}"))
 }

@@ -5,6 +5,7 @@ mod batch;
 mod bounds;
 mod error;
 mod mask;
+mod polygon;
 mod shape;
 #[allow(unsafe_code)]
 mod simd;
@@ -12,5 +13,6 @@ mod simd;
 pub use batch::{HitMap, Hits};
 pub use error::Error;
 pub use mask::{Mask, Solid};
+pub use polygon::{Arena, Circle, Contact, Edge, Polygon, Slide, Strike, Wall};
 pub use shape::{Placed, Shape};
 pub use simd::Backend;

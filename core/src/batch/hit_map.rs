@@ -5,7 +5,8 @@ use std::fmt;
 use super::Hits;
 use super::scan::{self, Test};
 use crate::bounds::{Bounds, Point, difference, widen};
-use crate::simd::offsets::{TILE_ROWS, Tile, mark_blocked};
+use crate::simd::offsets::mark_blocked;
+use crate::simd::tile::{TILE_ROWS, Tile};
 use crate::simd::{Bitmap, Ints, Kernel, Simd, dispatch, low_bits};
 use crate::{Error, Mask};
 

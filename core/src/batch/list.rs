@@ -2,7 +2,7 @@
 
 use super::Hits;
 use super::scan::{self, Test};
-use crate::shape::{Form, Placed, Shape};
+use crate::shape::{Placed, Sealed, Shape, meet};
 use crate::simd::{Simd, ones};
 
 impl Placed<'_> {
@@ -39,10 +39,7 @@ impl<'a, T: 'a, Other: Shape, F: Fn(&'a T) -> Other + Sync> Test<'a, T> for Agai
         *nanoseconds += items.len() as u64 + 12 * u64::from(near.count_ones());
         let mut hit = 0;
         for index in ones(near).map(|bit| items.len() - 1 - bit) {
-            let overlaps = match (self.shape)(&items[index]).form() {
-                Form::Nothing => false,
-                Form::Placed(other) => self.sprite.against(other).overlaps_on::<S>(),
-            };
+            let overlaps = meet::overlaps_on::<S>(self.sprite.form(), (self.shape)(&items[index]).form());
             hit |= u64::from(overlaps) << index;
         }
         hit

@@ -1,12 +1,19 @@
 //! Things with a place in the world, and how two of them meet.
 
+pub(crate) mod meet;
+mod paths;
 mod placed;
 
 pub use placed::Placed;
 
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, Point};
+use crate::simd::Simd;
+use crate::simd::tile::Tile;
+use crate::{Circle, Polygon};
 
-/// Whatever has a place in the world: a [`Placed`] mask, or an `Option` of a shape.
+/// Whatever has a place in the world: a [`Placed`] mask, a [`Circle`], a `&`[`Polygon`], or an `Option` of one.
+///
+/// A sprite meets a circle or a polygon when the centre of one of its solid world pixels lies in it.
 ///
 /// `None` hits nothing, which suits a dead entity or an empty tile. The trait is sealed.
 pub trait Shape: Sealed {}
@@ -16,6 +23,8 @@ pub trait Shape: Sealed {}
 pub enum Form<'a> {
     Nothing,
     Placed(Placed<'a>),
+    Circle(Circle),
+    Polygon(&'a Polygon),
 }
 
 impl Form<'_> {
@@ -25,6 +34,19 @@ impl Form<'_> {
         match self {
             Self::Nothing => Bounds::EMPTY,
             Self::Placed(placed) => placed.bounds(),
+            Self::Circle(circle) => paths::circle_bounds(circle),
+            Self::Polygon(polygon) => Bounds::touched_by(polygon.extent().corners()),
+        }
+    }
+
+    /// Clears the bits of the tile at `corner` whose pixels are not the shape's.
+    #[inline(always)]
+    fn clip<S: Simd>(self, corner: Point, tile: &mut Tile) {
+        match self {
+            Self::Nothing => tile.fill(0),
+            Self::Placed(placed) => placed.clip::<S>(corner, tile),
+            Self::Circle(circle) => paths::clip_to_circle(circle, corner, tile),
+            Self::Polygon(polygon) => paths::clip_to_polygon(polygon, corner, tile),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! A mask at a whole-pixel position.
 
-use super::{Form, Sealed, Shape};
+use super::{Form, Sealed, Shape, meet};
 use crate::Mask;
-use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
+use crate::bounds::{Bounds, Point, difference, saturate, widen};
 use crate::simd::pair::Pair;
+use crate::simd::tile::{TILE_ROWS, Tile};
+use crate::simd::{Simd, Words};
 
 /// A mask at a whole-pixel position, from [`Mask::at`]. Its queries are in world coordinates.
 #[derive(Clone, Copy, Debug)]
@@ -24,28 +26,19 @@ impl<'a> Placed<'a> {
     /// Whether the two share a solid pixel. Side by side is no overlap.
     #[inline(always)]
     pub fn overlaps(self, other: impl Shape) -> bool {
-        match other.form() {
-            Form::Nothing => false,
-            Form::Placed(other) => self.against(other).overlaps(),
-        }
+        meet::overlaps(self.form(), other.form())
     }
 
     /// How many solid pixels the two share.
     #[inline(always)]
     pub fn overlap_area(self, other: impl Shape) -> u64 {
-        match other.form() {
-            Form::Nothing => 0,
-            Form::Placed(other) => self.against(other).area(),
-        }
+        meet::area(self.form(), other.form())
     }
 
     /// The topmost, then leftmost, solid pixel that the two share.
     #[inline]
     pub fn first_overlap(self, other: impl Shape) -> Option<[i32; 2]> {
-        match other.form() {
-            Form::Nothing => None,
-            Form::Placed(other) => self.against(other).first().map(|pixel| saturate(sum(pixel, self.position))),
-        }
+        meet::first(self.form(), other.form()).map(saturate)
     }
 
     /// Whether a world pixel is solid.
@@ -57,6 +50,15 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     pub(crate) fn bounds(self) -> Bounds {
         self.mask.bitmap.bounds().moved(self.position)
+    }
+
+    #[inline(always)]
+    pub(super) fn clip<S: Simd>(self, corner: Point, tile: &mut Tile) {
+        let [left, top] = difference(corner, self.position);
+        let column = self.mask.bitmap.column(left);
+        for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
+            S::Words::load(&tile[row..]).and(column.rows(top + row as i64)).store(&mut tile[row..]);
+        }
     }
 
     #[inline(always)]

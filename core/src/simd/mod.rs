@@ -13,6 +13,7 @@ pub(crate) mod pack;
 pub(crate) mod pair;
 mod portable;
 mod scalar;
+pub(crate) mod tile;
 
 pub use backend::Backend;
 pub(crate) use backend::{Kernel, dispatch};

@@ -3,14 +3,9 @@
 //! A mover's pixel is blocked at the offsets that carry it onto the obstacle: a shifted copy of the obstacle.
 //! The mover is blocked on the union of those copies, and a run of pixels gives a smear, made by doubling.
 
-use super::lanes::MAX_ROWS;
+use super::tile::{TILE_ROWS, Tile};
 use super::{Bitmap, Simd, Words, low_bits};
 use crate::bounds::{Bounds, Point};
-
-pub(crate) const TILE_ROWS: usize = MAX_ROWS;
-
-/// 64 × [`TILE_ROWS`] offsets, one bit each.
-pub(crate) type Tile = [u64; TILE_ROWS];
 
 /// Sets each bit of `tile` for which `mover`, moved by `corner` plus the bit's place, overlaps `obstacle`.
 /// It stops once all are set, so setting the bits that do not matter beforehand saves work.

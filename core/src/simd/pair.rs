@@ -9,6 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::backend::dispatch_parts;
 use super::hull::Span;
 use super::lanes::MAX_ROWS;
+use super::tile::{TILE_ROWS, first_bit};
 use super::{Bitmap, Kernel, Simd, Words};
 use crate::bounds::{Bounds, Point, sum};
 
@@ -269,11 +270,9 @@ impl Kernel for First<'_> {
                 #[inline(always)]
                 |shared, [left, top]| {
                     if best.is_none_or(|[_, y]| top < y) && shared.any() {
-                        let mut rows = [0; MAX_ROWS];
-                        shared.store(&mut rows);
-                        let row = rows.iter().take_while(|&&word| word == 0).count();
-                        let found = [left + i64::from(rows[row].trailing_zeros()), top + row as i64];
-                        best = best.filter(|&[_, y]| y <= found[1]).or(Some(found));
+                        let mut tile = [0; TILE_ROWS];
+                        shared.store(&mut tile);
+                        best = best.into_iter().chain(first_bit(&tile, [left, top])).min_by_key(|&[x, y]| (y, x));
                     }
                     Continue(())
                 },

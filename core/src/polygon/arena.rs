@@ -1,0 +1,176 @@
+//! Sliding a circle among obstacles.
+
+use std::fmt;
+
+use glam::DVec2;
+
+use super::probe::Cast;
+use super::segment::{Segment, precise, rounded};
+use super::tolerance::{BLOCKING_GAP, NEGLIGIBLE_GAP, skin};
+use super::tree::Index;
+use super::{Circle, Polygon};
+
+/// Walls that one slide may turn along. A slide that needs more stops early, which is always safe.
+const MAX_TURNS: usize = 64;
+
+/// Walls that a slide reports.
+const MAX_WALLS: usize = 4;
+
+/// Obstacles, and perhaps a frame round them, among which circles slide.
+///
+/// ```
+/// use hitmask::{Arena, Circle, Polygon};
+///
+/// let floor = Polygon::new([[0.0, 100.0], [200.0, 100.0], [200.0, 120.0], [0.0, 120.0]])?;
+/// let slide = Arena::new([floor]).slide(Circle::new([50.0, 80.0], 10.0), [30.0, 500.0]);
+/// assert!(slide.center[0] == 80.0 && (89.99..90.0).contains(&slide.center[1]));
+/// assert_eq!(slide.walls()[0].normal, [0.0, -1.0]);
+/// # Ok::<(), hitmask::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Arena {
+    obstacles: Vec<Polygon>,
+    pub(super) index: Index,
+    frame: Option<Polygon>,
+    /// The largest size of any coordinate.
+    pub(super) magnitude: f32,
+}
+
+/// Where a slide ended, and what it touched.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slide {
+    /// The circle's new centre.
+    pub center: [f32; 2],
+    /// Whether the circle overlapped something and no room for it was found. It has then not moved.
+    pub stuck: bool,
+    walls: [Wall; MAX_WALLS],
+    wall_count: usize,
+}
+
+/// A place where a slide ran into something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// The obstacle's index, or `None` for the frame.
+    pub obstacle: Option<usize>,
+    /// The point of its boundary that was touched.
+    pub point: [f32; 2],
+    /// A unit vector from there toward the circle.
+    pub normal: [f32; 2],
+}
+
+impl Slide {
+    /// The walls that the circle ran into, in order: at least the first four.
+    pub fn walls(&self) -> &[Wall] {
+        &self.walls[..self.wall_count]
+    }
+
+    fn touch(&mut self, wall: Wall) {
+        let is_new = self.walls().iter().all(|seen| (seen.obstacle, seen.normal) != (wall.obstacle, wall.normal));
+        if is_new && self.wall_count < MAX_WALLS {
+            self.walls[self.wall_count] = wall;
+            self.wall_count += 1;
+        }
+    }
+}
+
+impl Arena {
+    /// Indexes the obstacles, which may touch or overlap each other.
+    pub fn new(obstacles: impl IntoIterator<Item = Polygon>) -> Self {
+        let obstacles: Vec<Polygon> = obstacles.into_iter().collect();
+        let index = Index::new(obstacles.len(), |obstacle| obstacles[obstacle].extent);
+        Self { magnitude: index.extent().magnitude(), obstacles, index, frame: None }
+    }
+
+    /// Keeps circles inside `frame` too.
+    #[must_use]
+    pub fn with_frame(self, frame: Polygon) -> Self {
+        Self { magnitude: self.magnitude.max(frame.magnitude), frame: Some(frame), ..self }
+    }
+
+    /// The obstacles, in the order given.
+    pub fn obstacles(&self) -> &[Polygon] {
+        &self.obstacles
+    }
+
+    /// The frame, if there is one.
+    pub fn frame(&self) -> Option<&Polygon> {
+        self.frame.as_ref()
+    }
+
+    /// Moves `circle` by `motion`, sliding along whatever it meets, at any speed.
+    ///
+    /// A circle that starts inside something is first freed. It stops a skin short of a wall, at most 0.01 for
+    /// coordinates up to ±32,768, so that it overlaps nothing. A motion that is not finite counts as none,
+    /// and a circle that hits nothing just moves.
+    #[must_use]
+    pub fn slide(&self, circle: Circle, motion: impl Into<[f32; 2]>) -> Slide {
+        let motion = Some(precise(motion.into())).filter(|motion| motion.is_finite()).unwrap_or_default();
+        let (start, radius) = (precise(circle.center()), f64::from(circle.radius()));
+        let walls = [Wall { obstacle: None, point: [0.0; 2], normal: [0.0; 2] }; MAX_WALLS];
+        let mut slide = Slide { center: circle.center(), stuck: false, walls, wall_count: 0 };
+        if !circle.is_valid() {
+            return Slide { center: rounded(start + motion), ..slide };
+        }
+        let Some((start, clearance)) = self.free(start, radius) else { return Slide { stuck: true, ..slide } };
+        let end = precise(rounded(self.glide(start, radius, clearance, motion, &mut slide)));
+        // Rounding to `f32` may have eaten into the skin.
+        Slide { center: rounded(self.free(end, radius).map_or(start, |(end, _)| end)), ..slide }
+    }
+
+    /// Spends the step's time at the velocity nearest to `motion` that the walls being touched allow.
+    fn glide(&self, mut center: DVec2, radius: f64, clearance: f64, motion: DVec2, slide: &mut Slide) -> DVec2 {
+        let (mut velocity, mut time_left, mut last_normal) = (motion, 1.0, None);
+        for _ in 0..MAX_TURNS {
+            let (step, skin) = (velocity * time_left, skin(center));
+            if step == DVec2::ZERO {
+                break;
+            }
+            let blocking =
+                (radius + BLOCKING_GAP * skin).min(clearance - NEGLIGIBLE_GAP * skin).max(NEGLIGIBLE_GAP * skin);
+            let Some((obstacle, segment, blocked_at)) = self.first_wall(center, step, blocking) else {
+                return center + step;
+            };
+            let time = segment.time_of_impact(center, step, radius + skin).unwrap_or(0.0).min(blocked_at);
+            center += step * time;
+            time_left *= 1.0 - time;
+            let foot = segment.foot(center);
+            slide.touch(Wall { obstacle, point: rounded(foot.point), normal: rounded(foot.direction) });
+            let still_touched = last_normal.filter(|_| step.length() * time <= skin);
+            velocity = allowed(motion, foot.direction, still_touched);
+            last_normal = Some(foot.direction);
+        }
+        center
+    }
+
+    fn first_wall(&self, from: DVec2, motion: DVec2, radius: f64) -> Option<(Option<usize>, Segment, f64)> {
+        let (mut cast, mut owner) = (Cast::new(from, motion, radius, self.magnitude), None);
+        if let Some(frame) = &self.frame {
+            frame.probe(&mut cast);
+        }
+        self.index.search(&mut cast, |cast, obstacle| {
+            let before = (cast.time, cast.found.is_some());
+            self.obstacles[obstacle].probe(cast);
+            if before != (cast.time, cast.found.is_some()) {
+                owner = Some(obstacle);
+            }
+        });
+        Some((owner, cast.found?, cast.time))
+    }
+}
+
+/// The velocity nearest to `motion` that goes into neither wall.
+fn allowed(motion: DVec2, normal: DVec2, other: Option<DVec2>) -> DVec2 {
+    let along = |normal: DVec2| motion - normal * motion.dot(normal).min(0.0);
+    let other = other.unwrap_or(normal);
+    let clears = |velocity: DVec2, normal: DVec2| velocity.dot(normal) >= -1e-12 * motion.length();
+    let options = [(along(normal), other), (along(other), normal)];
+    options.into_iter().find(|&(velocity, wall)| clears(velocity, wall)).map_or(DVec2::ZERO, |(velocity, _)| velocity)
+}
+
+impl fmt::Debug for Arena {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Arena").field("obstacles", &self.obstacles).field("frame", &self.frame).finish()
+    }
+}

@@ -1,0 +1,44 @@
+//! Circles.
+
+use super::segment::precise;
+
+/// A solid disc. One with a negative radius, or a number that is not finite, hits nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Circle {
+    center: [f32; 2],
+    radius: f32,
+}
+
+impl Circle {
+    /// The points within `radius` of `center`, the rim included.
+    #[inline]
+    pub fn new(center: impl Into<[f32; 2]>, radius: f32) -> Self {
+        Self { center: center.into(), radius }
+    }
+
+    /// The centre.
+    #[inline]
+    pub fn center(self) -> [f32; 2] {
+        self.center
+    }
+
+    /// The radius.
+    #[inline]
+    pub fn radius(self) -> f32 {
+        self.radius
+    }
+
+    /// Whether the two share a point. Touching counts.
+    #[inline]
+    pub fn overlaps_circle(self, other: Self) -> bool {
+        let reach = f64::from(self.radius) + f64::from(other.radius);
+        self.is_valid()
+            && other.is_valid()
+            && precise(self.center).distance_squared(precise(other.center)) <= reach * reach
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_valid(self) -> bool {
+        self.radius >= 0.0 && self.radius.is_finite() && self.center[0].is_finite() && self.center[1].is_finite()
+    }
+}

@@ -1,0 +1,185 @@
+//! Paths: edges, circles, polygons and the arena.
+
+mod arena;
+mod block;
+mod circle;
+mod edge;
+mod free;
+mod probe;
+mod queries;
+mod ring;
+pub(crate) mod segment;
+mod tolerance;
+mod tree;
+mod validate;
+
+use std::fmt;
+
+pub use arena::{Arena, Slide, Wall};
+pub use circle::Circle;
+pub use edge::Edge;
+use glam::DVec2;
+use probe::{Probe, Within};
+pub use queries::{Contact, Strike};
+use ring::{Crossings, Ring};
+use segment::{Segment, precise, rounded};
+use tolerance::MAX_COORDINATE;
+pub(crate) use tree::Extent;
+use tree::Index;
+
+use crate::Error;
+
+/// A convex polygon with more edges than this is faster through its index than edge by edge.
+const MAX_SCANNED_EDGES: usize = 128;
+
+/// A solid region bounded by straight edges: convex or concave, and perhaps with holes.
+///
+/// Its boundary belongs to it. A query costs about as much as the edges near it, however many there are.
+///
+/// ```
+/// use hitmask::{Circle, Polygon};
+///
+/// let triangle = Polygon::new([[310.0, 110.0], [480.0, 110.0], [480.0, 280.0]])?;
+/// assert!(triangle.overlaps_circle(Circle::new([400.0, 102.0], 10.0)));
+/// assert!(!triangle.overlaps_circle(Circle::new([290.0, 102.0], 10.0))); // Past the sharp corner.
+/// # Ok::<(), hitmask::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Polygon {
+    /// The outline, then the holes.
+    rings: Vec<Ring>,
+    holes: Index,
+    /// Empty while the polygon is placed out of range.
+    extent: Extent,
+    magnitude: f32,
+    is_small_and_convex: bool,
+}
+
+impl Polygon {
+    /// The region inside an outline of either winding. Repeated, closing and collinear vertices are accepted.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or past the limit (at least ±10¹²), there is no area, or edges cross.
+    pub fn new(points: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Result<Self, Error> {
+        Self::with_holes(points, std::iter::empty::<[[f32; 2]; 0]>())
+    }
+
+    /// The region inside `outline` and outside each hole, all of either winding. They may touch at points.
+    ///
+    /// # Errors
+    /// As [`Polygon::new`], and if a hole is outside the outline or inside another. An error's ring 0 is the
+    /// outline, and ring 1 the first hole.
+    pub fn with_holes(
+        outline: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+        holes: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<[f32; 2]>>>,
+    ) -> Result<Self, Error> {
+        let mut rings = vec![outline.into_iter().map(Into::into).collect()];
+        rings.extend(holes.into_iter().map(|hole| hole.into_iter().map(Into::into).collect()));
+        Ok(Self::from_wound(validate::wound_rings(rings)?))
+    }
+
+    /// From rings that are known to be valid and wound as [`Polygon::rings`] gives them.
+    pub(crate) fn from_wound(rings: Vec<Vec<[f32; 2]>>) -> Self {
+        let rings: Vec<Ring> = rings.into_iter().map(Ring::new).collect();
+        let holes = Index::new(rings.len() - 1, |hole| rings[hole + 1].extent);
+        let mut polygon = Self { rings, holes, extent: Extent::EMPTY, magnitude: 0.0, is_small_and_convex: false };
+        polygon.measure();
+        polygon
+    }
+
+    /// Turns the polygon as it was built about (0, 0), with +x toward +y, and then moves it by `position`.
+    ///
+    /// Each call starts from the vertices as built, so nothing drifts. It takes time in proportion to them, and
+    /// allocates only the first time. While a vertex is past the limit or not finite, the polygon hits nothing.
+    pub fn place(&mut self, position: impl Into<[f32; 2]>, radians: f32) {
+        let (position, (sin, cos)) = (precise(position.into()), libm::sincos(radians.into()));
+        // Out of range is marked by a value that is, so that the index never holds a NaN.
+        let usable = position.is_finite() && radians.is_finite();
+        let to = |point| {
+            if usable { rounded(position + DVec2::new(cos, sin).rotate(precise(point))) } else { [f32::MAX; 2] }
+        };
+        self.rings.iter_mut().for_each(|ring| ring.place(to));
+        self.holes.refit(|hole| self.rings[hole + 1].extent);
+        self.measure();
+    }
+
+    fn measure(&mut self) {
+        let outline = &self.rings[0];
+        let (in_range, vertices) = (outline.extent.magnitude() <= MAX_COORDINATE, outline.vertices());
+        self.extent = if in_range { outline.extent } else { Extent::EMPTY };
+        self.magnitude = self.extent.magnitude();
+        let turns_inward = |([from, to], &next): ([[f32; 2]; 2], &[f32; 2])| {
+            from != to && Segment::new(from, to).side(precise(next)) >= 0.0
+        };
+        self.is_small_and_convex = in_range
+            && self.rings.len() == 1
+            && vertices.len() <= MAX_SCANNED_EDGES
+            && outline.edges().zip(vertices.iter().cycle().skip(2)).all(turns_inward);
+    }
+
+    /// The vertices of the outline, and then of each hole, in the direction of [`Polygon::edges`].
+    pub fn rings(&self) -> impl Iterator<Item = &[[f32; 2]]> {
+        self.rings.iter().map(Ring::vertices)
+    }
+
+    /// Every edge, directed so that [`Edge::signed_distance`] is positive on its outer side.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.rings.iter().flat_map(Ring::edges).map(|[from, to]| Edge::new(from, to))
+    }
+
+    /// The area, without the holes.
+    pub fn area(&self) -> f32 {
+        (self.rings().map(|ring| validate::doubled_area(ring.iter().copied())).sum::<f64>() / 2.0) as f32
+    }
+
+    #[inline(always)]
+    pub(crate) fn extent(&self) -> Extent {
+        self.extent
+    }
+
+    /// Visits at least the edges that meet `extent`, until `visit` returns true; says whether it did.
+    pub(crate) fn any_edge_near(&self, extent: Extent, visit: impl FnMut(Segment) -> bool) -> bool {
+        let mut within = Within::new(extent, self.magnitude, visit);
+        self.probe(&mut within);
+        within.stopped
+    }
+
+    /// Whether a ray from `point` toward +x crosses an odd number of edges, not counting one that it starts on.
+    pub(crate) fn crosses_oddly(&self, point: DVec2) -> bool {
+        self.crossings(point).odd
+    }
+
+    #[inline]
+    fn holds(&self, point: DVec2) -> bool {
+        let crossings = self.crossings(point);
+        crossings.odd | crossings.on_boundary
+    }
+
+    #[inline]
+    fn crossings(&self, point: DVec2) -> Crossings {
+        let mut crossings = Crossings::default();
+        if !self.extent.is_empty() {
+            self.rings[0].cross(point, &mut crossings);
+        }
+        if self.rings.len() > 1 && !self.extent.is_empty() {
+            let mut within = Within::new(Extent::round(point, point), self.magnitude, ());
+            self.holes.search(&mut within, |_, hole| self.rings[hole + 1].cross(point, &mut crossings));
+        }
+        crossings
+    }
+
+    #[inline]
+    fn probe(&self, probe: &mut impl Probe) {
+        if !self.extent.is_empty() {
+            self.rings[0].probe(probe);
+            self.holes.search(probe, |probe, hole| self.rings[hole + 1].probe(probe));
+        }
+    }
+}
+
+impl fmt::Debug for Polygon {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Polygon")?;
+        formatter.debug_list().entries(self.rings()).finish()
+    }
+}

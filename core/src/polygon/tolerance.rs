@@ -1,0 +1,29 @@
+//! Every tolerance of the polygon code. `docs/polygons.md` gives the ranges that they hold for.
+//!
+//! Queries have none: `f32` lanes only sift edges, with room for their rounding, and `f64` decides.
+
+use glam::DVec2;
+
+/// The largest coordinate of a vertex. Its square, and sums of such squares, fit in `f32`.
+pub(super) const MAX_COORDINATE: f32 = 1e12;
+
+/// More than the `f32` rounding of a distance that is worked out from numbers up to `magnitude`.
+#[inline(always)]
+pub(super) fn rounding(magnitude: f32) -> f32 {
+    4e-6 * magnitude + 1e-15
+}
+
+/// How far short of a wall a slide stops: 0.005, until `f32` positions grow coarser than that past ±16,384.
+pub(super) fn skin(center: DVec2) -> f64 {
+    (center.abs().max_element() * (0.005 / 16_384.0)).max(0.005)
+}
+
+/// A wall blocks a slide when the gap would fall below this share of the skin. That is less than the gap at
+/// which slides stop, so a circle that glides along one wall does not catch on the seam to the next.
+pub(super) const BLOCKING_GAP: f64 = 0.5;
+
+/// A circle is pushed back out to the skin when its gap is below this share of it.
+pub(super) const LEAST_GAP: f64 = 0.1;
+
+/// Too little of the skin to matter, and far more than `f64` rounding.
+pub(super) const NEGLIGIBLE_GAP: f64 = 1e-3;

@@ -1,0 +1,44 @@
+//! A block of pixels or offsets, small enough for the stack and as tall as the widest vector.
+
+use super::lanes::MAX_ROWS;
+use super::low_bits;
+use crate::bounds::{Bounds, Point};
+
+pub(crate) const TILE_ROWS: usize = MAX_ROWS;
+
+/// 64 × [`TILE_ROWS`] bits, one word a row.
+pub(crate) type Tile = [u64; TILE_ROWS];
+
+/// The bits of the tile at `corner` that lie in `bounds`.
+#[inline(always)]
+pub(crate) fn tile_of(bounds: Bounds, [left, top]: Point) -> Tile {
+    let columns = low_bits(bounds.right - left) & !low_bits(bounds.left - left);
+    let mut tile = [0; TILE_ROWS];
+    for (y, word) in (top..).zip(&mut tile) {
+        *word = if (bounds.top <= y) & (y < bounds.bottom) { columns } else { 0 };
+    }
+    tile
+}
+
+#[inline(always)]
+pub(crate) fn is_clear(tile: &Tile) -> bool {
+    tile.iter().fold(0, |any, word| any | word) == 0
+}
+
+/// The topmost, then leftmost, set bit of the tile at `corner`.
+#[inline(always)]
+pub(crate) fn first_bit(tile: &Tile, [left, top]: Point) -> Option<Point> {
+    let row = tile.iter().position(|&word| word != 0)?;
+    Some([left + i64::from(tile[row].trailing_zeros()), top + row as i64])
+}
+
+/// The corners of the tiles that cover `bounds`, in reading order.
+#[inline(always)]
+pub(crate) fn corners(bounds: Bounds) -> impl Iterator<Item = Point> {
+    let mut next = bounds.corner();
+    std::iter::from_fn(move || {
+        let corner @ [x, y] = next;
+        next = if x + 64 < bounds.right { [x + 64, y] } else { [bounds.left, y + TILE_ROWS as i64] };
+        bounds.contains(corner).then_some(corner)
+    })
+}
