@@ -64,7 +64,7 @@ impl Ring {
                 leaf if node.has_leaves => vertices[edges.min((leaf + end) * LEAF)][1],
                 child => self.ends[child][end].as_array()[7 * end],
             };
-            let ends = [0, 1].map(|end| f32x8::from_array(std::array::from_fn(|lane| end_of(end, lane))));
+            let ends = [0, 1].map(|end| f32x8::from(std::array::from_fn::<f32, 8, _>(|lane| end_of(end, lane))));
             self.ends.push(ends);
         }
     }
