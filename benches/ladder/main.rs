@@ -2,6 +2,7 @@
 
 mod lists;
 mod pairs;
+mod polygons;
 mod sprites;
 mod table;
 
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     let mut table = table::Table::new();
     pairs::run(&mut table, &sets);
     lists::run(&mut table, middle);
+    polygons::run(&mut table);
     table.print();
     ExitCode::SUCCESS
 }

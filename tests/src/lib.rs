@@ -1,16 +1,19 @@
 //! Plain oracles: slow, obvious versions of what hitmask does, for the tests and the fuzzer.
 
+mod outline;
 mod picture;
 
-/// The README's example, compiled and run as a test.
+/// The examples in the README and the manual, compiled and run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
-struct Readme;
+#[doc = include_str!("../../docs/polygons.md")]
+struct Docs;
 
 use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
 use hitmask::Backend;
+pub use outline::{Point, Rings, gap, rectangle, scatter, star, turn};
 pub use picture::{Picture, Pixels, first_of};
 
 /// Runs `check` `rounds` times on each back end that this CPU has, with the same seeds on each.

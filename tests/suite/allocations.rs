@@ -1,7 +1,7 @@
 //! A warm frame allocates nothing.
 
-use hitmask::{HitMap, Hits};
-use hitmask_tests::{Picture, with_threads};
+use hitmask::{Arena, Circle, HitMap, Hits, Polygon};
+use hitmask_tests::{Picture, star, with_threads};
 
 /// On one thread, where the counter sees everything.
 fn assert_warm_frame_allocates_nothing<R>(mut frame: impl FnMut() -> R + Send) {
@@ -20,5 +20,19 @@ fn pairs_and_lists() {
         player.hits(&trees, |&there| mask.at(there), &mut hits);
         map.hits([0, 0], &trees, |&there| there, &mut hits);
         (player.overlap_area(player), player.first_overlap(player), player.hits_any(&trees, |&there| mask.at(there)))
+    });
+}
+
+#[test]
+fn paths() {
+    let (mask, mut polygon) = (Picture::full(90, 90).mask(), Polygon::new(star([0.0; 2], 500, |_| 50.0)).unwrap());
+    let (arena, circle) = (Arena::new([polygon.clone()]), Circle::new([40.0, 0.0], 5.0));
+    assert_warm_frame_allocates_nothing(|| {
+        polygon.place([3.0, 4.0], 1.0);
+        (
+            arena.slide(circle, [-9.0, 2.0]),
+            polygon.overlaps_polygon(&arena.obstacles()[0]),
+            mask.at([0, 0]).overlap_area(&polygon),
+        )
     });
 }

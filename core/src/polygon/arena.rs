@@ -133,9 +133,11 @@ impl Arena {
                 return center + step;
             };
             let time = segment.time_of_impact(center, step, radius + skin).unwrap_or(0.0).min(blocked_at);
+            // Taken where the wall blocks: a skin short of that, its nearest point may be its end, at a seam.
+            let foot = segment.foot(center + step * blocked_at);
             center += step * time;
             time_left *= 1.0 - time;
-            let foot = segment.foot(center);
+
             slide.touch(Wall { obstacle, point: rounded(foot.point), normal: rounded(foot.direction) });
             let still_touched = last_normal.filter(|_| step.length() * time <= skin);
             velocity = allowed(motion, foot.direction, still_touched);

@@ -15,8 +15,7 @@ impl Block {
     /// From a chain of two to five vertices. Spare lanes repeat the last edge.
     pub fn new(chain: &[[f32; 2]]) -> Self {
         let lanes = |skip: usize| {
-            [0, 1]
-                .map(|axis| f32x4::from([0, 1, 2, 3].map(|lane| chain[skip + (chain.len() - 2).min(lane)][axis])))
+            [0, 1].map(|axis| f32x4::from([0, 1, 2, 3].map(|lane| chain[skip + (chain.len() - 2).min(lane)][axis])))
         };
         let ([x0, y0], [x1, y1], half) = (lanes(0), lanes(1), f32x4::splat(0.5));
         let (dx, dy) = (x1 - x0, y1 - y0);

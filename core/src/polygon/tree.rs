@@ -61,9 +61,8 @@ pub(super) struct Node {
 impl Node {
     fn new(first: usize, count: usize, has_leaves: bool, extent: impl Fn(usize) -> Extent) -> Self {
         let extents: [Extent; 8] = std::array::from_fn(|lane| extent(first + lane.min(count - 1)));
-        let lanes = |corner: fn(Extent) -> Vec2| {
-            [0, 1].map(|axis| f32x8::from(extents.map(|extent| corner(extent)[axis])))
-        };
+        let lanes =
+            |corner: fn(Extent) -> Vec2| [0, 1].map(|axis| f32x8::from(extents.map(|extent| corner(extent)[axis])));
         Self { min: lanes(|extent| extent.min), max: lanes(|extent| extent.max), first, count, has_leaves }
     }
 
