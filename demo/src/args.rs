@@ -1,16 +1,34 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf};
 
-use clap::{Parser, ValueEnum, value_parser};
+use clap::{CommandFactory, Parser, ValueEnum, error::ErrorKind, value_parser};
 
 pub const HEADLESS_FRAMES: u64 = 600;
 const MAX_TREES: i64 = 10_000_000;
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum SceneName {
     /// Dodge falling trees
     Trees,
+    /// Move a ball around a square and a triangle
+    Ball,
+    /// Steer a boat through a harbour
+    Boat,
+}
+
+impl SceneName {
+    /// Every other scene, starting with the next.
+    pub fn others(self) -> impl Iterator<Item = Self> {
+        let all = Self::value_variants();
+        all.iter().copied().cycle().skip(self as usize + 1).take(all.len() - 1)
+    }
+}
+
+impl fmt::Display for SceneName {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.to_possible_value().expect("no scene is hidden").get_name())
+    }
 }
 
 /// Playable scenes that show hitmask at work
@@ -20,13 +38,13 @@ pub struct Args {
     /// The scene to play
     #[arg(value_enum, default_value_t = SceneName::Trees)]
     pub scene: SceneName,
-    /// Your own image for the person (PNG, GIF, BMP, TGA, WebP, QOI or JPEG)
+    /// trees: your own image for the person (PNG, GIF, BMP, TGA, WebP, QOI or JPEG)
     #[arg(long, value_name = "FILE")]
     pub player: Option<PathBuf>,
-    /// Your own image for the trees
+    /// trees: your own image for the trees
     #[arg(long, value_name = "FILE")]
     pub tree: Option<PathBuf>,
-    /// A storm of N trees, up to 10000000
+    /// trees: a storm of N trees, up to 10000000
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u32).range(..=MAX_TREES))]
     pub trees: Option<u32>,
     /// The same seed gives the same game [default: random]
@@ -41,6 +59,25 @@ pub struct Args {
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = png_path)]
     pub screenshot: Option<PathBuf>,
+}
+
+impl Args {
+    /// Reads the command line, and refuses a flag that belongs to another scene.
+    pub fn read() -> Result<Self, clap::Error> {
+        let args = Self::try_parse()?;
+        let scene_flags = [
+            ("--player", args.player.is_some(), SceneName::Trees),
+            ("--tree", args.tree.is_some(), SceneName::Trees),
+            ("--trees", args.trees.is_some(), SceneName::Trees),
+        ];
+        match scene_flags.into_iter().find(|&(_, is_given, owner)| is_given && owner != args.scene) {
+            Some((flag, _, owner)) => {
+                let message = format!("{flag} is for the scene '{owner}', not '{}'", args.scene);
+                Err(Self::command().error(ErrorKind::ArgumentConflict, message))
+            }
+            None => Ok(args),
+        }
+    }
 }
 
 /// Refuses a bad path before the game is played, not after.

@@ -1,6 +1,6 @@
-//! What is the same for every scene: pause, restart, timing and the text on screen.
+//! What is the same for every scene: switching, pause, restart, timing and the text on screen.
 
-use std::time::Duration;
+use std::{collections::VecDeque, mem, time::Duration};
 
 use hitmask::Backend;
 
@@ -17,6 +17,8 @@ const STEPS_PER_READING: u32 = 20;
 /// A scene being played.
 pub struct Game {
     scene: Box<dyn Scene>,
+    /// The other scenes, in the order in which they come up.
+    waiting: VecDeque<Box<dyn Scene>>,
     paused: bool,
     steps: u64,
     total_time: Duration,
@@ -28,11 +30,23 @@ impl Game {
     pub fn new(scene: Box<dyn Scene>) -> Self {
         Self {
             scene,
+            waiting: VecDeque::new(),
             paused: false,
             steps: 0,
             total_time: Duration::ZERO,
             time_since_reading: Duration::ZERO,
             reading: Duration::ZERO,
+        }
+    }
+
+    /// Adds a scene to the end of the round that [`Button::NextScene`] makes.
+    pub fn add_scene(&mut self, scene: Box<dyn Scene>) {
+        self.waiting.push_back(scene);
+    }
+
+    fn switch_scene(&mut self) {
+        if let Some(next) = self.waiting.pop_front() {
+            self.waiting.push_back(mem::replace(&mut self.scene, next));
         }
     }
 
@@ -42,6 +56,9 @@ impl Game {
     }
 
     pub fn step(&mut self, input: &Input) {
+        if input.was_pressed(Button::NextScene) {
+            self.switch_scene();
+        }
         self.paused ^= input.was_pressed(Button::Pause);
         if input.was_pressed(Button::Restart) {
             self.scene.restart();
@@ -56,7 +73,7 @@ impl Game {
         self.total_time += time;
         self.time_since_reading += time;
         if self.steps.is_multiple_of(STEPS_PER_READING.into()) {
-            self.reading = std::mem::take(&mut self.time_since_reading) / STEPS_PER_READING;
+            self.reading = mem::take(&mut self.time_since_reading) / STEPS_PER_READING;
         }
     }
 

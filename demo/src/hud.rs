@@ -24,7 +24,7 @@ pub fn draw_bars(canvas: &mut Canvas, captions: &Captions) {
     canvas.text(&captions.status, PADDING, TEXT);
     let score_x = SIZE.x - PADDING.x - text_width(&captions.score);
     canvas.text(&captions.score, ivec2(score_x, PADDING.y), SCORE);
-    let keys = format!("{} | P pause | R restart | Esc quit", captions.keys);
+    let keys = format!("{} | Tab next scene | P pause | R restart | Esc quit", captions.keys);
     canvas.text(&keys, bottom + PADDING, TEXT);
 }
 

@@ -1,9 +1,12 @@
 //! Playable scenes that show hitmask at work. Nothing here knows of a window.
 
+pub mod ball;
+pub mod boat;
 pub mod canvas;
 pub mod game;
 mod hud;
 pub mod input;
+mod pen;
 mod rect;
 pub mod scene;
 mod sprite;

@@ -11,8 +11,9 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::Parser;
 use demo::{
+    ball::Ball,
+    boat::Boat,
     canvas::Canvas,
     game::Game,
     scene::Scene,
@@ -25,7 +26,7 @@ const NO_DISPLAY_FOLDER: &str = "target";
 const NO_DISPLAY_SCREENSHOT: &str = "demo.png";
 
 fn main() -> ExitCode {
-    let args = match Args::try_parse() {
+    let args = match Args::read() {
         Ok(args) => args,
         Err(error) if error.use_stderr() => {
             eprintln!("{}", args::one_line(&error));
@@ -42,26 +43,33 @@ fn main() -> ExitCode {
     }
 }
 
-fn load_scene(args: &Args, seed: u64) -> Result<Box<dyn Scene>> {
-    Ok(match args.scene {
+fn load_scene(name: SceneName, args: &Args, seed: u64) -> Result<Box<dyn Scene>> {
+    Ok(match name {
         SceneName::Trees => Box::new(Trees::new(trees::Options {
             player: args.player.as_deref(),
             tree: args.tree.as_deref(),
             storm: args.trees,
             seed,
         })?),
+        SceneName::Ball => Box::new(Ball::new()?),
+        SceneName::Boat => Box::new(Boat::new(seed)?),
     })
 }
 
 fn run(args: Args) -> Result<()> {
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let mut game = Game::new(load_scene(&args, seed)?);
+    let mut game = Game::new(load_scene(args.scene, &args, seed)?);
     let mut canvas = Canvas::default();
-    let mut screenshot = args.screenshot;
+    let mut screenshot = args.screenshot.clone();
     let mut out = io::stdout();
 
     match (!args.headless).then(window::open) {
-        Some(Ok(opened)) => window::play(opened, &mut game, &mut canvas, args.frames.unwrap_or(u64::MAX))?,
+        Some(Ok(opened)) => {
+            for name in args.scene.others() {
+                game.add_scene(load_scene(name, &args, seed)?);
+            }
+            window::play(opened, &mut game, &mut canvas, args.frames.unwrap_or(u64::MAX))?;
+        }
         Some(Err(error)) => {
             writeln!(out, "No display, so running headless ({error}).")?;
             if screenshot.is_none() {

@@ -36,9 +36,12 @@ fn button_for(key: Key) -> Option<Button> {
     match key {
         Key::Left => Some(Button::Left),
         Key::Right => Some(Button::Right),
+        Key::Up => Some(Button::Up),
+        Key::Down => Some(Button::Down),
+        Key::Tab => Some(Button::NextScene),
         Key::P => Some(Button::Pause),
         Key::R => Some(Button::Restart),
-        Key::M => Some(Button::ShowMasks),
+        Key::M => Some(Button::ShowModel),
         Key::C => Some(Button::NextMethod),
         _ => None,
     }

@@ -3,3 +3,4 @@
 mod art;
 mod play;
 mod program;
+mod sliding;

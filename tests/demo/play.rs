@@ -22,19 +22,19 @@ fn diamond_game(storm: Option<u32>) -> Game {
     Game::new(Box::new(scene.unwrap()))
 }
 
-fn picture(game: &Game) -> RgbImage {
+pub fn picture(game: &Game) -> RgbImage {
     let mut canvas = Canvas::default();
     game.draw(&mut canvas);
     canvas.to_rgb()
 }
 
-fn hold(game: &mut Game, input: &Input, steps: u32) {
+pub fn hold(game: &mut Game, input: &Input, steps: u32) {
     for _ in 0..steps {
         game.step(input);
     }
 }
 
-fn number(game: &Game, name: &str) -> i64 {
+pub fn number(game: &Game, name: &str) -> i64 {
     field(&game.summary(), name).parse().unwrap()
 }
 
@@ -80,7 +80,7 @@ fn the_mask_view_marks_the_shared_pixels() {
     assert!(touches);
     game.step(&Input::tap(Button::Pause));
     let hidden = hidden_pixels(&picture(&game));
-    game.step(&Input::tap(Button::ShowMasks));
+    game.step(&Input::tap(Button::ShowModel));
     assert_eq!(art::count(&picture(&game), [255, 255, 0]), hidden);
 }
 

@@ -37,6 +37,20 @@ fn the_same_seed_gives_the_same_bytes() {
     assert!(first != other);
 }
 
+#[test]
+fn the_ball_and_the_boat_play_headless_and_repeatably() {
+    let folder = tempdir().unwrap();
+    for (scene, progress) in [("ball", "wall steps"), ("boat", "buoys")] {
+        let [first, again] = [(); 2].map(|()| {
+            let summary = summary(folder.path(), &format!("{scene} --headless --seed 7 --screenshot out.png"));
+            assert_eq!(field(&summary, "steps"), "600");
+            assert_ne!(field(&summary, progress), "0");
+            fs::read(folder.path().join("out.png")).unwrap()
+        });
+        assert!(first == again, "{scene}");
+    }
+}
+
 // Other systems always have a display.
 #[cfg(target_os = "linux")]
 #[test]
@@ -76,6 +90,9 @@ fn a_bad_flag_or_file_gets_one_line_that_names_it() {
         ("--screenshot out.jpg", ".png"),
         ("--screenshot nowhere/out.png", "nowhere"),
         ("--screenshot folder.png", "folder.png"),
+        ("ball --trees 5", "--trees is for the scene 'trees', not 'ball'"),
+        ("boat --player person.png", "--player"),
+        ("boat --tree tree.png", "--tree"),
         ("--player missing.png", "missing.png"),
         ("--player folder.png", "folder.png"),
         ("--tree cut.png", "cut.png"),

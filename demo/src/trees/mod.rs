@@ -131,9 +131,8 @@ impl Trees {
     }
 
     fn walk(&mut self, input: &Input) {
-        let direction = i32::from(input.is_down(Button::Right)) - i32::from(input.is_down(Button::Left));
         let (left, right) = x_range(&self.person).into_inner();
-        self.position.x = (self.position.x + direction * WALK_SPEED).clamp(left, right);
+        self.position.x = (self.position.x + input.arrows().x * WALK_SPEED).clamp(left, right);
     }
 
     /// Lowers every tree. One that passes the bottom is removed, or goes back to the top of a storm.
@@ -181,7 +180,7 @@ impl Trees {
 
 impl Scene for Trees {
     fn adjust(&mut self, input: &Input) {
-        self.show_masks ^= input.was_pressed(Button::ShowMasks);
+        self.show_masks ^= input.was_pressed(Button::ShowModel);
         if input.was_pressed(Button::NextMethod) {
             self.method = self.method.next();
             // A paused picture shows the new method's verdict at once.
