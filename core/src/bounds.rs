@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 /// Far past any `i32` position, and far from overflowing.
-const WORLD: f64 = (1_u64 << 44) as f64;
+pub(crate) const WORLD: f64 = (1_u64 << 44) as f64;
 
 /// A pixel, or the offset between two.
 pub(crate) type Point = [i64; 2];

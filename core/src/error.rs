@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::Backend;
+use crate::{Backend, Rect};
 
 /// Why something could not be built. The message names the cause, the value and the limit.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +18,26 @@ pub enum Error {
     #[error("a {width}x{height} image needs a buffer of length {expected}, but this one has length {actual}")]
     #[non_exhaustive]
     BufferLength { width: u32, height: u32, expected: u64, actual: usize },
+
+    /// Rows that start closer together than they are long.
+    #[error("a stride of {stride} is shorter than a row, which takes {row}")]
+    #[non_exhaustive]
+    StrideTooShort { stride: u64, row: u64 },
+
+    /// Rows of bits that differ in length.
+    #[error("row {row} has {length} bits, but row 0 has {width}")]
+    #[non_exhaustive]
+    RaggedRows { row: usize, length: usize, width: usize },
+
+    /// A cell or a rectangle that is not wholly inside its image.
+    #[error("a {}x{} rectangle at {:?} does not fit in a {width}x{height} image", rect.size[0], rect.size[1], rect.position)]
+    #[non_exhaustive]
+    OutsideImage { rect: Rect, width: u32, height: u32 },
+
+    /// A sheet's cells are empty, or too many.
+    #[error("cells of {}x{} do not cut a {width}x{height} sheet into 1 to {max_frames} frames", cell[0], cell[1])]
+    #[non_exhaustive]
+    BadGrid { cell: [u32; 2], width: u32, height: u32, max_frames: u64 },
 
     /// Two masks meet at more offsets than a [`HitMap`](crate::HitMap) holds.
     #[error("a hit map of these masks needs {offsets} offsets, and the limit is {limit}")]

@@ -5,14 +5,17 @@ mod batch;
 mod bounds;
 mod error;
 mod mask;
+mod outline;
 mod polygon;
+mod rect;
 mod shape;
 #[allow(unsafe_code)]
 mod simd;
 
 pub use batch::{HitMap, Hits};
 pub use error::Error;
-pub use mask::{Mask, Solid};
+pub use mask::{Grid, Mask, Pixels, Region, Solid};
 pub use polygon::{Arena, Circle, Contact, Edge, Polygon, Slide, Strike, Wall};
-pub use shape::{Placed, Shape};
+pub use rect::Rect;
+pub use shape::{Baked, Placed, Pose, Posed, Shape, snap};
 pub use simd::Backend;

@@ -5,10 +5,9 @@ use std::fmt;
 use super::Hits;
 use super::scan::{self, Test};
 use crate::bounds::{Bounds, Point, difference, widen};
-use crate::simd::offsets::mark_blocked;
-use crate::simd::tile::{TILE_ROWS, Tile};
-use crate::simd::{Bitmap, Ints, Kernel, Simd, dispatch, low_bits};
-use crate::{Error, Mask};
+use crate::simd::offsets::for_each_tile;
+use crate::simd::{Ints, Simd, low_bits};
+use crate::{Baked, Error, Mask};
 
 const MAX_OFFSETS: u64 = 1 << 28;
 
@@ -46,9 +45,22 @@ impl HitMap {
             return Err(Error::HitMapTooLarge { offsets: count, limit: MAX_OFFSETS });
         }
         let row_words = (offsets.width() as usize).div_ceil(64);
-        let mut map = Self { offsets, table: vec![0; row_words * offsets.height() as usize], row_words };
-        dispatch(Build { map: &mut map, first: &first.bitmap, second: &second.bitmap });
-        Ok(map)
+        let mut table = vec![0; row_words * offsets.height() as usize];
+        for_each_tile(&second.bitmap, &first.bitmap, offsets, &mut |[x, y], tile| {
+            let column = table[y as usize * row_words + x as usize / 64..].iter_mut().step_by(row_words);
+            column.zip(tile).for_each(|(slot, &word)| *slot = word);
+        });
+        Ok(Self { offsets, table, row_words })
+    }
+
+    /// The map as pixels: with the first mask at (0, 0), the positions of the second that overlap it.
+    ///
+    /// # Errors
+    /// If the map is wider or taller than a [`Mask`] can be.
+    pub fn to_baked(&self) -> Result<Baked, Error> {
+        let mut mask = Mask::new(self.offsets.width() as u32, self.offsets.height() as u32)?;
+        mask.bitmap.rewrite(|strip, row, _| self.table[row * self.row_words + strip]);
+        Ok(Baked { mask, position: self.offsets.corner() })
     }
 
     /// Whether the masks overlap at these positions.
@@ -88,32 +100,6 @@ impl HitMap {
 impl fmt::Debug for HitMap {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "HitMap({}x{} offsets)", self.offsets.width(), self.offsets.height())
-    }
-}
-
-struct Build<'a> {
-    map: &'a mut HitMap,
-    first: &'a Bitmap,
-    second: &'a Bitmap,
-}
-
-impl Kernel for Build<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self) {
-        let HitMap { offsets, ref mut table, row_words } = *self.map;
-        for top in (0..offsets.height() as usize).step_by(TILE_ROWS) {
-            for column in 0..row_words {
-                let corner = [offsets.left + column as i64 * 64, offsets.top + top as i64];
-                // Bits past the right edge are never looked up.
-                let mut tile: Tile = [!low_bits(offsets.right - corner[0]); TILE_ROWS];
-                mark_blocked::<S>(self.second, self.first, corner, &mut tile);
-                for (slot, word) in table[top * row_words + column..].iter_mut().step_by(row_words).zip(tile) {
-                    *slot = word;
-                }
-            }
-        }
     }
 }
 

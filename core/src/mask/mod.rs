@@ -1,16 +1,26 @@
 //! Masks: which pixels of an image are solid.
 
+mod bit_rows;
+mod edit;
 #[cfg(feature = "image")]
 mod file;
+mod measure;
 mod pixels;
+mod regions;
+mod reshape;
+mod sheet;
 
 use std::fmt;
 
-pub use pixels::Solid;
+use measure::Run;
+pub use pixels::{Pixels, Solid};
+pub(crate) use regions::Joined;
+pub use regions::Region;
+pub use sheet::Grid;
 
-use crate::Error;
 use crate::bounds::widen;
 use crate::simd::Bitmap;
+use crate::{Error, Rect};
 
 const MAX_SIDE: u64 = 1 << 16;
 const MAX_PIXELS: u64 = 1 << 30;
@@ -48,7 +58,7 @@ impl Mask {
     /// If the size is past the limits.
     pub fn from_fn(width: u32, height: u32, mut is_solid: impl FnMut([i32; 2]) -> bool) -> Result<Self, Error> {
         let mut mask = Self::new(width, height)?;
-        mask.bitmap.fill_by_rows(|strip, row| {
+        mask.bitmap.rewrite(|strip, row, _| {
             let left = strip as i32 * 64;
             (0..64.min(width as i32 - left))
                 .fold(0, |word, bit| word | u64::from(is_solid([left + bit, row as i32])) << bit)
@@ -78,6 +88,20 @@ impl Mask {
     pub fn get(&self, pixel: impl Into<[i32; 2]>) -> bool {
         self.bitmap.get(widen(pixel.into()))
     }
+
+    /// Clears the mask and gives it a new size, in the same memory if that is enough.
+    pub(crate) fn reset(&mut self, width: u64, height: u64) -> Result<(), Error> {
+        check_size(width, height, MAX_PIXELS)?;
+        self.bitmap.reset(width as u32, height as u32);
+        Ok(())
+    }
+}
+
+/// A mask of no size.
+impl Default for Mask {
+    fn default() -> Self {
+        Self { bitmap: Bitmap::new(0, 0) }
+    }
 }
 
 /// Masks are equal when they have the same size and the same solid pixels.
@@ -98,6 +122,14 @@ impl fmt::Debug for Mask {
 fn check_size(width: u64, height: u64, max_pixels: u64) -> Result<(), Error> {
     if width > MAX_SIDE || height > MAX_SIDE || width * height > max_pixels {
         return Err(Error::TooLarge { width, height, max_side: MAX_SIDE, max_pixels });
+    }
+    Ok(())
+}
+
+fn check_inside(rect: Rect, width: u32, height: u32) -> Result<(), Error> {
+    let bounds = rect.bounds();
+    if bounds.left < 0 || bounds.top < 0 || bounds.right > width.into() || bounds.bottom > height.into() {
+        return Err(Error::OutsideImage { rect, width, height });
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Masks from pixels in memory.
 
-use super::{MAX_PIXELS, Mask, check_size};
-use crate::Error;
+use super::{MAX_PIXELS, Mask, check_inside, check_size};
 use crate::simd::pack::{Rule, pack};
+use crate::{Error, Rect};
 
 /// Which pixels of an image count as solid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,17 +18,104 @@ pub enum Solid {
 }
 
 impl Solid {
-    fn rule(self) -> Rule {
-        let (alpha, key) = match self {
-            Self::Visible => (0, None),
-            Self::AlphaAbove(alpha) => (alpha, None),
-            Self::NotColor(color) => (0, Some(color)),
-        };
-        Rule {
-            alpha_bits: u32::from_ne_bytes([0, 0, 0, 255]),
-            alpha_above: u32::from_ne_bytes([0, 0, 0, alpha]),
-            key: key.map(|[red, green, blue]| u32::from_ne_bytes([red, green, blue, 0])),
+    /// `order` arranges red, green and blue as the pixels have them, before their alpha.
+    fn rule(self, order: fn([u8; 3]) -> [u8; 3]) -> Rule {
+        match self {
+            Self::Visible => Rule { alpha_above: 0, key: None },
+            Self::AlphaAbove(alpha_above) => Rule { alpha_above, key: None },
+            Self::NotColor(color) => Rule { alpha_above: 0, key: Some(order(color)) },
         }
+    }
+}
+
+/// A view of an image in memory, for [`Mask::from_pixels`].
+///
+/// ```
+/// use hitmask::{Mask, Pixels, Rect, Solid};
+///
+/// let buffer = [0xff00ff, 0x102030, 0xff00ff, 0x405060];
+/// let right_column = Pixels::xrgb(2, 2, &buffer).with_rect(Rect::new([1, 0], [1, 2]));
+/// assert_eq!(Mask::from_pixels(right_column, Solid::NotColor([255, 0, 255]))?.count(), 2);
+/// # Ok::<(), hitmask::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Pixels<'a> {
+    buffer: Buffer<'a>,
+    width: u32,
+    height: u32,
+    stride: Option<usize>,
+    rect: Rect,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Buffer<'a> {
+    Rgba(&'a [u8]),
+    Bgra(&'a [u8]),
+    Alpha(&'a [u8]),
+    Xrgb(&'a [u32]),
+}
+
+impl<'a> Pixels<'a> {
+    /// Red, green, blue and alpha bytes.
+    pub fn rgba(width: u32, height: u32, bytes: &'a [u8]) -> Self {
+        Self::new(width, height, Buffer::Rgba(bytes))
+    }
+
+    /// Blue, green, red and alpha bytes.
+    pub fn bgra(width: u32, height: u32, bytes: &'a [u8]) -> Self {
+        Self::new(width, height, Buffer::Bgra(bytes))
+    }
+
+    /// One byte of alpha a pixel. With no colour to match, [`Solid::NotColor`] means visible.
+    pub fn alpha(width: u32, height: u32, bytes: &'a [u8]) -> Self {
+        Self::new(width, height, Buffer::Alpha(bytes))
+    }
+
+    /// minifb's `0x00RRGGBB`. The top byte is ignored and every pixel is opaque, so use [`Solid::NotColor`].
+    pub fn xrgb(width: u32, height: u32, pixels: &'a [u32]) -> Self {
+        Self::new(width, height, Buffer::Xrgb(pixels))
+    }
+
+    /// How far apart rows start, in elements of the buffer: bytes, or `u32`s for [`Pixels::xrgb`].
+    #[must_use]
+    pub fn with_stride(self, stride: usize) -> Self {
+        Self { stride: Some(stride), ..self }
+    }
+
+    /// Only this rectangle of the image.
+    #[must_use]
+    pub fn with_rect(self, rect: Rect) -> Self {
+        Self { rect, ..self }
+    }
+
+    fn new(width: u32, height: u32, buffer: Buffer<'a>) -> Self {
+        Self { buffer, width, height, stride: None, rect: Rect::new([0, 0], [width, height]) }
+    }
+
+    /// Packs the rectangle, from a buffer with `N` elements a pixel.
+    fn mask<T: Copy + Default, const N: usize>(
+        self,
+        buffer: &[T],
+        rule: Rule,
+        with_alpha_last: impl Fn([T; N]) -> [u8; 4],
+    ) -> Result<Mask, Error> {
+        let Self { width, height, rect, .. } = self;
+        let row = u64::from(width) * N as u64;
+        let stride = self.stride.map_or(row, |stride| stride as u64);
+        if stride < row {
+            return Err(Error::StrideTooShort { stride, row });
+        }
+        // The last row need not have its padding.
+        let expected =
+            u64::from(height).checked_sub(1).map_or(0, |rows| rows.saturating_mul(stride).saturating_add(row));
+        if (buffer.len() as u64) < expected || (self.stride.is_none() && buffer.len() as u64 != expected) {
+            return Err(Error::BufferLength { width, height, expected, actual: buffer.len() });
+        }
+        let (mut mask, [left, top]) =
+            (Mask::new(rect.size[0], rect.size[1])?, rect.position.map(|start| start as usize));
+        let onward_from = |row: usize| buffer[(top + row) * stride as usize + left * N..].as_chunks().0;
+        pack(&mut mask.bitmap, onward_from, with_alpha_last, rule);
+        Ok(mask)
     }
 }
 
@@ -38,13 +125,34 @@ impl Mask {
     /// # Errors
     /// If the size is past the limits, or `rgba` is not exactly `width × height × 4` bytes.
     pub fn from_rgba(width: u32, height: u32, rgba: &[u8], solid: Solid) -> Result<Self, Error> {
-        check_size(width.into(), height.into(), MAX_PIXELS)?;
-        let expected = u64::from(width) * u64::from(height) * 4;
-        if rgba.len() as u64 != expected {
-            return Err(Error::BufferLength { width, height, expected, actual: rgba.len() });
+        Self::from_pixels(Pixels::rgba(width, height, rgba), solid)
+    }
+
+    /// A mask from pixels in any layout that [`Pixels`] describes.
+    ///
+    /// # Errors
+    /// If the rectangle is outside the image or past the limits, the stride is shorter than a row, or the buffer
+    /// is too short. Without a stride, its length must be exact.
+    pub fn from_pixels(pixels: Pixels<'_>, solid: Solid) -> Result<Self, Error> {
+        check_size(pixels.rect.size[0].into(), pixels.rect.size[1].into(), MAX_PIXELS)?;
+        check_inside(pixels.rect, pixels.width, pixels.height)?;
+        let (red_first, blue_first) = (solid.rule(|color| color), solid.rule(|[red, green, blue]| [blue, green, red]));
+        match pixels.buffer {
+            Buffer::Rgba(bytes) => pixels.mask(bytes, red_first, std::convert::identity),
+            Buffer::Bgra(bytes) => pixels.mask(bytes, blue_first, std::convert::identity),
+            Buffer::Alpha(bytes) => {
+                pixels.mask(bytes, Rule { key: None, ..red_first }, |[alpha]| (u32::from(alpha) << 24).to_le_bytes())
+            }
+            Buffer::Xrgb(words) => pixels.mask(words, blue_first, |[word]| (word | 0xff00_0000).to_le_bytes()),
         }
-        let mut mask = Self::new(width, height)?;
-        pack(&mut mask.bitmap, rgba.as_chunks().0, width as usize, solid.rule());
-        Ok(mask)
+    }
+
+    /// Rows of red, green, blue and alpha bytes in two colours, for debug drawing.
+    pub fn to_rgba(&self, solid: [u8; 4], clear: [u8; 4]) -> Vec<u8> {
+        let width = self.width() as usize;
+        let mut pixels = vec![clear; width * self.height() as usize];
+        self.runs()
+            .for_each(|run| pixels[run.row as usize * width..][run.left as usize..run.right as usize].fill(solid));
+        pixels.into_flattened()
     }
 }

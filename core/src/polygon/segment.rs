@@ -54,7 +54,7 @@ impl Segment {
     }
 
     #[inline]
-    pub(super) fn distance(self, point: DVec2) -> f64 {
+    pub fn distance(self, point: DVec2) -> f64 {
         self.nearest_end(point).map_or_else(|| self.height(point).abs(), |end| point.distance(end))
     }
 

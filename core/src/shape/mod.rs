@@ -1,17 +1,25 @@
 //! Things with a place in the world, and how two of them meet.
 
+mod baked;
 pub(crate) mod meet;
+mod paint;
 mod paths;
 mod placed;
+mod posed;
+mod queries;
 
+pub use baked::Baked;
 pub use placed::Placed;
+pub use posed::{Pose, Posed, snap};
 
 use crate::bounds::{Bounds, Point};
 use crate::simd::Simd;
 use crate::simd::tile::Tile;
+use crate::simd::warp::Warp;
 use crate::{Circle, Polygon};
 
-/// Whatever has a place in the world: a [`Placed`] mask, a [`Circle`], a `&`[`Polygon`], or an `Option` of one.
+/// Whatever has a place in the world: a [`Placed`] or [`Posed`] mask, a [`Circle`], a `&`[`Polygon`], or an
+/// `Option` of one.
 ///
 /// A sprite meets a circle or a polygon when the centre of one of its solid world pixels lies in it.
 ///
@@ -23,6 +31,7 @@ pub trait Shape: Sealed {}
 pub enum Form<'a> {
     Nothing,
     Placed(Placed<'a>),
+    Warped(&'a Warp<'a>),
     Circle(Circle),
     Polygon(&'a Polygon),
 }
@@ -34,9 +43,16 @@ impl Form<'_> {
         match self {
             Self::Nothing => Bounds::EMPTY,
             Self::Placed(placed) => placed.bounds(),
+            Self::Warped(warp) => warp.bounds(),
             Self::Circle(circle) => paths::circle_bounds(circle),
             Self::Polygon(polygon) => Bounds::touched_by(polygon.extent().corners()),
         }
+    }
+
+    /// Roughly what it takes to make the shape and test its box, for deciding whether threads will pay.
+    #[inline(always)]
+    pub(crate) fn nanoseconds_to_place(self) -> u64 {
+        if matches!(self, Self::Warped(_)) { 30 } else { 1 }
     }
 
     /// Clears the bits of the tile at `corner` whose pixels are not the shape's.
@@ -45,6 +61,7 @@ impl Form<'_> {
         match self {
             Self::Nothing => tile.fill(0),
             Self::Placed(placed) => placed.clip::<S>(corner, tile),
+            Self::Warped(warp) => warp.clip::<S>(corner, tile),
             Self::Circle(circle) => paths::clip_to_circle(circle, corner, tile),
             Self::Polygon(polygon) => paths::clip_to_polygon(polygon, corner, tile),
         }

@@ -1,8 +1,8 @@
 //! A mask at a whole-pixel position.
 
-use super::{Form, Sealed, Shape, meet};
+use super::{Form, Sealed, Shape};
 use crate::Mask;
-use crate::bounds::{Bounds, Point, difference, saturate, widen};
+use crate::bounds::{Bounds, Point, difference, widen};
 use crate::simd::pair::Pair;
 use crate::simd::tile::{TILE_ROWS, Tile};
 use crate::simd::{Simd, Words};
@@ -23,24 +23,6 @@ impl Mask {
 }
 
 impl<'a> Placed<'a> {
-    /// Whether the two share a solid pixel. Side by side is no overlap.
-    #[inline(always)]
-    pub fn overlaps(self, other: impl Shape) -> bool {
-        meet::overlaps(self.form(), other.form())
-    }
-
-    /// How many solid pixels the two share.
-    #[inline(always)]
-    pub fn overlap_area(self, other: impl Shape) -> u64 {
-        meet::area(self.form(), other.form())
-    }
-
-    /// The topmost, then leftmost, solid pixel that the two share.
-    #[inline]
-    pub fn first_overlap(self, other: impl Shape) -> Option<[i32; 2]> {
-        meet::first(self.form(), other.form()).map(saturate)
-    }
-
     /// Whether a world pixel is solid.
     #[inline]
     pub fn contains(self, pixel: impl Into<[i32; 2]>) -> bool {

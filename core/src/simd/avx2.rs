@@ -104,6 +104,11 @@ unsafe impl Ints for Ints8 {
     }
 
     #[inline(always)]
+    fn shift_down(self, shift: u32) -> Self {
+        Self(detected!(_mm256_srlv_epi32(self.0, Self::splat(shift).0)))
+    }
+
+    #[inline(always)]
     fn less_than(self, other: Self) -> u64 {
         // AVX2 compares only signed lanes; flipping the top bits makes that the unsigned order.
         let top = Self::splat(1 << 31);

@@ -89,6 +89,11 @@ unsafe impl Ints for Ints16 {
     }
 
     #[inline(always)]
+    fn shift_down(self, shift: u32) -> Self {
+        Self(detected!(_mm512_srlv_epi32(self.0, Self::splat(shift).0)))
+    }
+
+    #[inline(always)]
     fn less_than(self, other: Self) -> u64 {
         detected!(_mm512_cmplt_epu32_mask(self.0, other.0)).into()
     }

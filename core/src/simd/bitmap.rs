@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::hull::{Hull, Span};
 use super::lanes::MAX_ROWS;
-use super::{Words, low_bits};
+use super::scalar::Word;
+use super::tile::{TILE_ROWS, Tile, bounds_of_words};
+use super::{Ints, Words, low_bits};
 use crate::bounds::{Bounds, Point};
 
 /// Zero rows before and after each strip, so that a vector may hang over either end and no loop has a tail.
@@ -149,47 +151,135 @@ impl Bitmap {
         }
     }
 
-    /// Sets every word of a clear bitmap, row after row, with `word(strip, row)`.
+    /// The 64 pixels from `pixel` rightward, clear where they lie outside the image.
+    #[inline]
+    pub fn word_at(&self, [left, top]: Point) -> u64 {
+        self.column(left).rows::<Word>(top).sum()
+    }
+
+    /// The pixel at each lane's `x` and `y`, clear outside the image.
     #[inline(always)]
-    pub fn fill_by_rows(&mut self, mut word: impl FnMut(usize, usize) -> u64) {
+    pub(super) fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
+        let inside = x.less_than(I::splat(self.width)) & y.less_than(I::splat(self.height));
+        let word = x.shift_down(6).mul(I::splat(self.stride as u32)).add(y);
+        word.mul(I::splat(64)).add(x.and(I::splat(63))).gather_bits(&self.words[PADDING..]) & inside
+    }
+
+    /// Whether any pixel of `area` is solid.
+    #[inline(always)]
+    pub fn any_in<W: Words>(&self, area: Bounds) -> bool {
+        let area = area.intersection(self.bounds);
+        if area.is_empty() {
+            return false;
+        }
+        let mut left = area.left;
+        while left < area.right {
+            let last = (area.right - 1).min(left + 63);
+            let mut top = area.top;
+            while top < area.bottom {
+                // SAFETY: the bounds are inside the image.
+                let (low, high): (W, W) = unsafe { (self.rows_unchecked(left, top), self.rows_unchecked(last, top)) };
+                let wanted = W::first_rows(area.bottom - top).and(W::splat(u64::MAX >> (63 - (last - left))));
+                if low.funnel(high, left as u32 % 64).and(wanted).any() {
+                    return true;
+                }
+                top += W::ROWS as i64;
+            }
+            left += 64;
+        }
+        false
+    }
+}
+
+/// Every way of changing the pixels. Each restores the invariants before it returns.
+impl Bitmap {
+    /// Asks for `word(strip, row)` row after row. The caller has checked the size against the mask limits.
+    pub fn from_words(width: u32, height: u32, mut word: impl FnMut(usize, usize) -> u64) -> Self {
+        let mut bitmap = Self::new(width, height);
+        bitmap.rewrite(|strip, row, _| word(strip, row));
+        bitmap
+    }
+
+    /// Replaces each word, row after row, with `word(strip, row, old word)`.
+    #[inline(always)]
+    pub fn rewrite(&mut self, mut word: impl FnMut(usize, usize, u64) -> u64) {
         let strips = self.width.div_ceil(64) as usize;
         for row in 0..self.height as usize {
             for (strip, slot) in self.words[PADDING + row..].iter_mut().step_by(self.stride).take(strips).enumerate() {
-                *slot = word(strip, row);
+                *slot = word(strip, row, *slot);
             }
         }
-
+        self.bounds = Bounds::EMPTY;
+        self.spans.fill(Span::EMPTY);
+        self.hull.reset(self.width);
         for strip in 0..strips {
             self.take_in(strip, 0..self.height as usize);
         }
         self.hull.spread(0..strips);
     }
 
-    /// Restores the invariants after `rows` of `strip` have been written.
+    /// Sets the pixels of a tile, which may be anywhere.
+    pub fn add_tile(&mut self, corner: Point, tile: &Tile) {
+        self.blend(
+            corner,
+            tile,
+            |word, bits| word | bits,
+            |bitmap, strip, rows| {
+                bitmap.take_in(strip, rows);
+                bitmap.hull.spread(strip..strip + 1);
+            },
+        );
+    }
+
+    /// Clears the pixels of a tile. The bounds stay as they are, since tightening them would read the whole image.
+    pub fn remove_tile(&mut self, corner: Point, tile: &Tile) {
+        self.blend(corner, tile, |word, bits| word & !bits, |_, _, _| {});
+    }
+
+    /// Calls `changed` with each strip, and its rows, that the tile has bits in.
+    fn blend(
+        &mut self,
+        [left, top]: Point,
+        tile: &Tile,
+        blend: impl Fn(u64, u64) -> u64,
+        changed: impl Fn(&mut Self, usize, Range<usize>),
+    ) {
+        let area = Bounds::new([left, top], [64, TILE_ROWS as i64]).intersection(self.frame());
+        if area.is_empty() {
+            return;
+        }
+        let (rows, tile) = (area.top as usize..area.bottom as usize, &tile[(area.top - top) as usize..]);
+        for strip in area.left as usize / 64..(area.right as usize).div_ceil(64) {
+            let (shift, start, mut any) = (left - strip as i64 * 64, self.index(strip, 0), 0);
+            for (word, bits) in self.words[start..][rows.clone()].iter_mut().zip(tile) {
+                let bits = bits << shift.max(0) >> (-shift).max(0);
+                (*word, any) = (blend(*word, bits), any | bits);
+            }
+            if any != 0 {
+                changed(self, strip, rows.clone());
+            }
+        }
+    }
+
+    /// Clears the columns past the width in `rows` of `strip`, and grows the summaries to hold the rest.
     #[inline(always)]
     fn take_in(&mut self, strip: usize, rows: Range<usize>) {
         let (left, start) = (strip as i64 * 64, self.index(strip, 0));
-        let (words, inside) = (&mut self.words[start..][rows.clone()], low_bits(i64::from(self.width) - left));
+        let (words, inside) = (&mut self.words[start..][..rows.end], low_bits(i64::from(self.width) - left));
         let mut columns = 0;
-        for word in words.iter_mut() {
+        for word in &mut words[rows.clone()] {
             *word &= inside;
             columns |= *word;
         }
         if columns == 0 {
             return;
         }
-        let top = rows.start + words.iter().take_while(|&&word| word == 0).count();
-        let bottom = rows.end - words.iter().rev().take_while(|&&word| word == 0).count();
-        let solid_rows = (top..bottom).zip(words[top - rows.start..bottom - rows.start].iter().copied());
+        let bounds = bounds_of_words(&words[rows.clone()], [left, rows.start as i64]);
+        let solid_rows = (bounds.top as usize..bounds.bottom as usize).map(|row| (row, words[row]));
         self.hull.add(strip, columns, solid_rows.clone());
         self.hull.add(strip, columns, solid_rows.rev());
-        self.spans[strip] = self.spans[strip].union(Span { top: top as i32, bottom: bottom as i32 });
-        self.bounds = self.bounds.union(Bounds {
-            left: left + i64::from(columns.trailing_zeros()),
-            top: top as i64,
-            right: left + 64 - i64::from(columns.leading_zeros()),
-            bottom: bottom as i64,
-        });
+        self.spans[strip] = self.spans[strip].union(Span { top: bounds.top as i32, bottom: bounds.bottom as i32 });
+        self.bounds = self.bounds.union(bounds);
     }
 }
 

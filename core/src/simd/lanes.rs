@@ -44,6 +44,13 @@ pub(crate) unsafe trait Words: Copy {
         unsafe { Self::read(rows[..Self::ROWS].as_ptr()) }
     }
 
+    /// All ones in the first `count` rows, which is positive, and zero in the rest.
+    #[inline(always)]
+    fn first_rows(count: i64) -> Self {
+        const STEP: [[u64; MAX_ROWS]; 2] = [[u64::MAX; MAX_ROWS], [0; MAX_ROWS]];
+        Self::load(&STEP.as_flattened()[MAX_ROWS - (count as usize).min(MAX_ROWS)..])
+    }
+
     #[inline(always)]
     fn store(self, rows: &mut [u64]) {
         // SAFETY: the slice has just been checked to hold `ROWS` words.
@@ -62,6 +69,8 @@ pub(crate) unsafe trait Ints: Copy {
     fn add(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
+    /// For `shift < 32`.
+    fn shift_down(self, shift: u32) -> Self;
     fn less_than(self, other: Self) -> u64;
     fn equals(self, other: Self) -> u64;
     /// The bit of `table` that each lane numbers. A lane past the end gives some bit of the table.
@@ -69,13 +78,6 @@ pub(crate) unsafe trait Ints: Copy {
 
     #[inline(always)]
     fn load(values: &[u32]) -> Self {
-        // SAFETY: the slice has just been checked to hold `LANES` values.
-        unsafe { values[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
-    }
-
-    /// Reads groups of four bytes in the machine's byte order.
-    #[inline(always)]
-    fn load_bytes(values: &[[u8; 4]]) -> Self {
         // SAFETY: the slice has just been checked to hold `LANES` values.
         unsafe { values[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
     }

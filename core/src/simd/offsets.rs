@@ -3,9 +3,35 @@
 //! A mover's pixel is blocked at the offsets that carry it onto the obstacle: a shifted copy of the obstacle.
 //! The mover is blocked on the union of those copies, and a run of pixels gives a smear, made by doubling.
 
-use super::tile::{TILE_ROWS, Tile};
-use super::{Bitmap, Simd, Words, low_bits};
-use crate::bounds::{Bounds, Point};
+use super::tile::{TILE_ROWS, Tile, corners, tile_of};
+use super::{Bitmap, Kernel, Simd, Words, dispatch, low_bits};
+use crate::bounds::{Bounds, Point, difference};
+
+/// Visits tiles that cover `offsets`, each with its place among them. A bit is set where `mover` overlaps
+/// `obstacle`, and past the edge of `offsets`.
+pub(crate) fn for_each_tile(mover: &Bitmap, obstacle: &Bitmap, offsets: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
+    dispatch(EachTile { mover, obstacle, offsets, visit });
+}
+
+struct EachTile<'a> {
+    mover: &'a Bitmap,
+    obstacle: &'a Bitmap,
+    offsets: Bounds,
+    visit: &'a mut dyn FnMut(Point, &Tile),
+}
+
+impl Kernel for EachTile<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        for corner in corners(self.offsets) {
+            let mut tile = tile_of(self.offsets, corner).map(|wanted| !wanted);
+            mark_blocked::<S>(self.mover, self.obstacle, corner, &mut tile);
+            (self.visit)(difference(corner, self.offsets.corner()), &tile);
+        }
+    }
+}
 
 /// Sets each bit of `tile` for which `mover`, moved by `corner` plus the bit's place, overlaps `obstacle`.
 /// It stops once all are set, so setting the bits that do not matter beforehand saves work.

@@ -1,47 +1,53 @@
-//! Packing four-byte pixels into bits.
+//! Packing pixels into bits.
 
 use super::{Bitmap, Ints, Kernel, Simd, dispatch};
 
-/// Which pixels are solid, each read as a `u32` in the machine's byte order.
+/// Which pixels are solid, each being three bytes of colour and then alpha.
 #[derive(Clone, Copy)]
 pub(crate) struct Rule {
-    /// The bits that hold alpha; the rest are colour.
-    pub alpha_bits: u32,
-    /// What those bits must exceed.
-    pub alpha_above: u32,
+    pub alpha_above: u8,
     /// A colour that is never solid.
-    pub key: Option<u32>,
+    pub key: Option<[u8; 3]>,
 }
 
-/// Fills `bitmap` from `pixels`, whose rows start `stride` pixels apart.
-pub(crate) fn pack(bitmap: &mut Bitmap, pixels: &[[u8; 4]], stride: usize, rule: Rule) {
-    dispatch(Pack { bitmap, pixels, stride, rule });
+/// Fills `bitmap` from the pixels that start at `onward_from(row)`, each read as `bytes` gives it.
+pub(crate) fn pack<'a, T: Copy + Default + 'a, const N: usize>(
+    bitmap: &mut Bitmap,
+    onward_from: impl Fn(usize) -> &'a [[T; N]],
+    bytes: impl Fn([T; N]) -> [u8; 4],
+    rule: Rule,
+) {
+    dispatch(Pack { bitmap, onward_from, bytes, rule });
 }
 
-struct Pack<'a> {
+struct Pack<'a, R, B> {
     bitmap: &'a mut Bitmap,
-    pixels: &'a [[u8; 4]],
-    stride: usize,
+    onward_from: R,
+    bytes: B,
     rule: Rule,
 }
 
-impl Kernel for Pack<'_> {
+impl<'a, T: Copy + Default + 'a, const N: usize, R, B> Kernel for Pack<'_, R, B>
+where
+    R: Fn(usize) -> &'a [[T; N]],
+    B: Fn([T; N]) -> [u8; 4],
+{
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let Self { bitmap, pixels, stride, rule } = self;
-        bitmap.fill_by_rows(
+        let Self { bitmap, onward_from, bytes, rule } = self;
+        bitmap.rewrite(
             #[inline(always)]
-            |strip, row| {
+            |strip, row, _| {
                 // A row's last word runs on into the next row; the bitmap clears those bits.
-                let rest = &pixels[row * stride + strip * 64..];
+                let rest = &onward_from(row)[strip * 64..];
                 match rest.first_chunk() {
-                    Some(word) => pack_word::<S::Ints>(word, rule),
+                    Some(word) => pack_word::<S::Ints, _>(word, &bytes, rule),
                     None => {
-                        let mut word = [[0; 4]; 64];
+                        let mut word = [[T::default(); N]; 64];
                         word[..rest.len()].copy_from_slice(rest);
-                        pack_word::<S::Ints>(&word, rule)
+                        pack_word::<S::Ints, _>(&word, &bytes, rule)
                     }
                 }
             },
@@ -50,13 +56,18 @@ impl Kernel for Pack<'_> {
 }
 
 #[inline(always)]
-fn pack_word<I: Ints>(pixels: &[[u8; 4]; 64], rule: Rule) -> u64 {
+fn pack_word<I: Ints, P: Copy>(pixels: &[P; 64], bytes: impl Fn(P) -> [u8; 4], rule: Rule) -> u64 {
+    let (alpha_bits, alpha_above) = (0xff << 24, u32::from(rule.alpha_above) << 24);
     let (mut visible, mut keyed) = (0, 0);
     for first in (0..64).step_by(I::LANES) {
-        let lanes = I::load_bytes(&pixels[first..]);
-        visible |= I::splat(rule.alpha_above).less_than(lanes.and(I::splat(rule.alpha_bits))) << first;
-        if let Some(key) = rule.key {
-            keyed |= lanes.and(I::splat(!rule.alpha_bits)).equals(I::splat(key)) << first;
+        let mut values = [0; 16];
+        for lane in 0..I::LANES {
+            values[lane] = u32::from_le_bytes(bytes(pixels[first + lane]));
+        }
+        let lanes = I::load(&values);
+        visible |= I::splat(alpha_above).less_than(lanes.and(I::splat(alpha_bits))) << first;
+        if let Some([a, b, c]) = rule.key {
+            keyed |= lanes.and(I::splat(!alpha_bits)).equals(I::splat(u32::from_le_bytes([a, b, c, 0]))) << first;
         }
     }
     visible & !keyed

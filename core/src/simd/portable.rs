@@ -82,6 +82,11 @@ unsafe impl Ints for Ints4 {
     }
 
     #[inline(always)]
+    fn shift_down(self, shift: u32) -> Self {
+        Self(self.0 >> shift)
+    }
+
+    #[inline(always)]
     fn less_than(self, other: Self) -> u64 {
         self.0.simd_lt(other.0).to_bitmask().into()
     }

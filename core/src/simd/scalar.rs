@@ -71,6 +71,11 @@ unsafe impl Ints for Int {
     }
 
     #[inline(always)]
+    fn shift_down(self, shift: u32) -> Self {
+        Self(self.0 >> shift)
+    }
+
+    #[inline(always)]
     fn less_than(self, other: Self) -> u64 {
         (self.0 < other.0).into()
     }

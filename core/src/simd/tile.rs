@@ -42,3 +42,16 @@ pub(crate) fn corners(bounds: Bounds) -> impl Iterator<Item = Point> {
         bounds.contains(corner).then_some(corner)
     })
 }
+
+/// The least box round the set bits of rows that start at `corner`.
+#[inline(always)]
+pub(crate) fn bounds_of_words(rows: &[u64], corner: Point) -> Bounds {
+    let columns = rows.iter().fold(0, |columns, word| columns | word);
+    if columns == 0 {
+        return Bounds::EMPTY;
+    }
+    let top = rows.iter().take_while(|&&word| word == 0).count() as i64;
+    let bottom = (rows.len() - rows.iter().rev().take_while(|&&word| word == 0).count()) as i64;
+    Bounds { left: columns.trailing_zeros().into(), right: 64 - i64::from(columns.leading_zeros()), top, bottom }
+        .moved(corner)
+}

@@ -1,0 +1,34 @@
+//! Masks to and from bitvec.
+
+use bitvec::field::BitField;
+use bitvec::slice::BitSlice;
+use bitvec::vec::BitVec;
+
+use super::{MAX_PIXELS, Mask, check_size};
+use crate::Error;
+use crate::simd::Bitmap;
+
+impl Mask {
+    /// A mask from rows of bits, top to bottom, with set bits solid.
+    ///
+    /// # Errors
+    /// If the rows differ in length, or the size is past the limits.
+    pub fn from_bit_rows(rows: &[impl AsRef<BitSlice>]) -> Result<Self, Error> {
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        check_size(width as u64, rows.len() as u64, MAX_PIXELS)?;
+        if let Some(row) = rows.iter().position(|row| row.as_ref().len() != width) {
+            return Err(Error::RaggedRows { row, length: rows[row].as_ref().len(), width });
+        }
+        let word = |strip: usize, row: usize| rows[row].as_ref()[strip * 64..width.min(strip * 64 + 64)].load_le();
+        Ok(Self { bitmap: Bitmap::from_words(width as u32, rows.len() as u32, word) })
+    }
+
+    /// A copy of each row, top to bottom, with solid pixels set.
+    pub fn bit_rows(&self) -> impl Iterator<Item = BitVec> {
+        (0..self.height() as usize).map(|row| {
+            let mut bits: BitVec = BitVec::repeat(false, self.width() as usize);
+            bits.chunks_mut(64).enumerate().for_each(|(strip, word)| word.store_le(self.bitmap.strip(strip)[row]));
+            bits
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! Changing a mask in place.
+
+use super::Mask;
+use crate::bounds::widen;
+use crate::simd::tile::TILE_ROWS;
+
+impl Mask {
+    /// Makes one pixel solid or clear. A pixel outside the image is ignored.
+    pub fn set(&mut self, pixel: impl Into<[i32; 2]>, solid: bool) {
+        let (pixel, mut dot) = (widen(pixel.into()), [0; TILE_ROWS]);
+        dot[0] = 1;
+        if solid { self.bitmap.add_tile(pixel, &dot) } else { self.bitmap.remove_tile(pixel, &dot) }
+    }
+
+    /// Makes every pixel solid.
+    pub fn fill(&mut self) {
+        self.bitmap.rewrite(|_, _, _| u64::MAX);
+    }
+
+    /// Makes every pixel clear.
+    pub fn clear(&mut self) {
+        self.bitmap.reset(self.width(), self.height());
+    }
+
+    /// Swaps solid and clear.
+    pub fn invert(&mut self) {
+        self.bitmap.rewrite(|_, _, word| !word);
+    }
+}

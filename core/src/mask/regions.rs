@@ -1,0 +1,101 @@
+//! Connected regions, by joining the runs of neighbouring rows.
+
+use super::{Mask, Run};
+use crate::Rect;
+use crate::bounds::Bounds;
+use crate::simd::{Bitmap, low_bits};
+
+/// Solid pixels that are joined by their sides or corners, from [`Mask::regions`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// In reading order, and never none.
+    pub(crate) runs: Vec<Run>,
+}
+
+impl Region {
+    /// How many pixels it has.
+    pub fn count(&self) -> u64 {
+        self.runs.iter().map(|run| u64::from(run.right - run.left)).sum()
+    }
+
+    /// The least rectangle round it, in the coordinates of the mask that it came from.
+    pub fn bounds(&self) -> Rect {
+        let of_run = |run: &Run| Bounds::new([run.left.into(), run.row.into()], [(run.right - run.left).into(), 1]);
+        Rect::of(self.runs.iter().map(of_run).fold(Bounds::EMPTY, Bounds::union)).unwrap_or_default()
+    }
+
+    /// Whether a pixel of the mask that it came from belongs to it.
+    pub fn contains(&self, pixel: impl Into<[i32; 2]>) -> bool {
+        let [x, y] = pixel.into().map(i64::from);
+        self.runs_from(x, y).next().is_some_and(|run| i64::from(run.left) <= x)
+    }
+
+    /// Its pixels alone, in a mask that covers [`Region::bounds`].
+    pub fn to_mask(&self) -> Mask {
+        let Rect { position: [left, top], size: [width, height] } = self.bounds();
+        let word = |strip: usize, row: usize| {
+            let x = i64::from(left) + strip as i64 * 64;
+            let runs = self.runs_from(x, i64::from(top) + row as i64).take_while(|run| i64::from(run.left) < x + 64);
+            runs.fold(0, |word, run| word | low_bits(i64::from(run.right) - x) & !low_bits(i64::from(run.left) - x))
+        };
+        Mask { bitmap: Bitmap::from_words(width, height, word) }
+    }
+
+    /// The runs of row `y` that reach column `x` or lie past it.
+    fn runs_from(&self, x: i64, y: i64) -> impl Iterator<Item = &Run> {
+        let first = self.runs.partition_point(|run| (i64::from(run.row), i64::from(run.right)) <= (y, x));
+        self.runs[first..].iter().take_while(move |run| i64::from(run.row) == y)
+    }
+}
+
+/// What makes two pixels neighbours.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Joined {
+    BySides,
+    BySidesOrCorners,
+}
+
+impl Mask {
+    /// The 8-connected regions, in the reading order of their first pixels.
+    pub fn regions(&self) -> Vec<Region> {
+        self.regions_joined(Joined::BySidesOrCorners)
+    }
+
+    pub(crate) fn regions_joined(&self, joined: Joined) -> Vec<Region> {
+        let (runs, slack): (Vec<Run>, u32) = (self.runs().collect(), (joined == Joined::BySidesOrCorners).into());
+        // Each run points to an earlier one of its region, or to itself.
+        let mut parents: Vec<usize> = (0..runs.len()).collect();
+        let mut above = 0;
+        for (index, run) in runs.iter().enumerate() {
+            while (runs[above].row + 1, runs[above].right + slack) <= (run.row, run.left) {
+                above += 1;
+            }
+            for other in
+                (above..index).take_while(|&other| runs[other].row < run.row && runs[other].left < run.right + slack)
+            {
+                let (a, b) = (root(&mut parents, index), root(&mut parents, other));
+                parents[a.max(b)] = a.min(b);
+            }
+        }
+        // In order, each entry becomes its run's region, which its parent's already is.
+        let mut regions = Vec::new();
+        for (index, &run) in runs.iter().enumerate() {
+            if parents[index] == index {
+                parents[index] = regions.len();
+                regions.push(Region { runs: vec![run] });
+            } else {
+                parents[index] = parents[parents[index]];
+                regions[parents[index]].runs.push(run);
+            }
+        }
+        regions
+    }
+}
+
+fn root(parents: &mut [usize], mut run: usize) -> usize {
+    while parents[run] != run {
+        parents[run] = parents[parents[run]];
+        run = parents[run];
+    }
+    run
+}

@@ -1,0 +1,72 @@
+//! Masks traced into polygons.
+
+mod simplify;
+
+use bitvec::vec::BitVec;
+
+use crate::mask::Joined;
+use crate::{Mask, Polygon};
+
+impl Mask {
+    /// Polygons, with their holes, that cover exactly the solid pixels. Vertices are pixel corners.
+    ///
+    /// Pixels that meet only at a corner are separate polygons, or make a ring that touches itself there.
+    ///
+    /// ```
+    /// use hitmask::{Arena, Circle, Mask};
+    ///
+    /// let level = Mask::from_fn(200, 200, |[_, y]| y >= 150)?;
+    /// let ball = Arena::new(level.outlines()).slide(Circle::new([50.0, 20.0], 10.0), [0.0, 500.0]);
+    /// assert!(ball.center[1] < 140.0);
+    /// # Ok::<(), hitmask::Error>(())
+    /// ```
+    pub fn outlines(&self) -> Vec<Polygon> {
+        let polygons = self.regions_joined(Joined::BySides).into_iter().map(|region| {
+            // Every ring passes the left side of some run; the first run's is on the outline.
+            let mut passed: BitVec = BitVec::repeat(false, region.runs.len());
+            let mut rings = Vec::new();
+            for (index, run) in region.runs.iter().enumerate() {
+                if !passed[index] {
+                    rings.push(self.ring_from([run.left as i32, run.row as i32], |[x, y]| {
+                        passed.set(region.runs.partition_point(|run| (run.row, run.left) < (y as u32, x as u32)), true);
+                    }));
+                }
+            }
+            Polygon::from_wound(rings)
+        });
+        polygons.collect()
+    }
+
+    /// [`Mask::outlines`] with fewer vertices: no point of a boundary moves by more than `tolerance` pixels.
+    ///
+    /// Each polygon stays valid and keeps its holes. Separate ones may come to overlap, within the tolerance.
+    pub fn simplified_outlines(&self, tolerance: f32) -> Vec<Polygon> {
+        let simplified = |exact: Polygon| simplify::simplified(&exact, tolerance.into()).unwrap_or(exact);
+        self.outlines().into_iter().map(simplified).collect()
+    }
+
+    /// The corners of the boundary through the left side of `pixel`, walked with the solid on the right.
+    /// `pass` gets each pixel whose left side is on it.
+    fn ring_from(&self, pixel: [i32; 2], mut pass: impl FnMut([i32; 2])) -> Vec<[f32; 2]> {
+        const UP: [i32; 2] = [0, -1];
+        let start = ([pixel[0], pixel[1] + 1], UP);
+        let (mut corners, ([mut x, mut y], mut heading)) = (Vec::new(), start);
+        loop {
+            let [dx, dy] = heading;
+            (x, y) = (x + dx, y + dy);
+            if heading == UP {
+                pass([x, y]);
+            }
+            let (right, left) = ([-dy, dx], [dy, -dx]);
+            let is_solid_ahead =
+                |[side_x, side_y]: [i32; 2]| self.get([x + (dx + side_x - 1) / 2, y + (dy + side_y - 1) / 2]);
+            if !is_solid_ahead(right) || is_solid_ahead(left) {
+                heading = if is_solid_ahead(right) { left } else { right };
+                corners.push([x as f32, y as f32]);
+            }
+            if ([x, y], heading) == start {
+                return corners;
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Drawing shapes into masks.
+
+use std::ops::ControlFlow::Continue;
+
+use super::{Form, Sealed, Shape, meet};
+use crate::Mask;
+use crate::bounds::Point;
+use crate::simd::Bitmap;
+use crate::simd::tile::Tile;
+
+impl Mask {
+    /// Makes the pixels of `brush` solid. The brush is any shape, placed in this mask's own coordinates; what
+    /// falls outside is ignored. It costs the brush's area, whatever the size of this mask.
+    ///
+    /// ```
+    /// use hitmask::{Circle, Mask};
+    ///
+    /// let mut ground = Mask::from_fn(800, 600, |[_, y]| y >= 300)?;
+    /// ground.erase(Circle::new([400.0, 300.0], 32.0));
+    /// assert!(!ground.get([400, 320]));
+    /// ground.draw(Mask::from_fn(80, 4, |_| true)?.at([360, 300]));
+    /// assert!(ground.get([400, 302]));
+    /// # Ok::<(), hitmask::Error>(())
+    /// ```
+    pub fn draw(&mut self, brush: impl Shape) {
+        self.paint(&[brush.form()], Bitmap::add_tile);
+    }
+
+    /// Clears the pixels of `brush`, which is as for [`Mask::draw`].
+    pub fn erase(&mut self, brush: impl Shape) {
+        self.paint(&[brush.form()], Bitmap::remove_tile);
+    }
+
+    /// Clears every pixel that is not also in `stencil`, which is as the brush of [`Mask::draw`].
+    pub fn intersect(&mut self, stencil: impl Shape) {
+        let blank = Self { bitmap: Bitmap::new(self.width(), self.height()) };
+        let old = std::mem::replace(self, blank);
+        self.paint(&[old.at([0, 0]).form(), stencil.form()], Bitmap::add_tile);
+    }
+
+    fn paint(&mut self, shapes: &[Form], apply: fn(&mut Bitmap, Point, &Tile)) {
+        let window = meet::window(shapes).intersection(self.bitmap.frame());
+        let _ = meet::shared_tiles(shapes, window, &mut |corner, tile| {
+            apply(&mut self.bitmap, corner, tile);
+            Continue(())
+        });
+    }
+}

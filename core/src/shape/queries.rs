@@ -1,0 +1,44 @@
+//! What a sprite can be asked about another shape, written once for both kinds of sprite.
+
+use super::{Baked, Placed, Posed, Sealed, Shape, meet};
+use crate::bounds::saturate;
+use crate::{Error, Rect};
+
+macro_rules! sprite_queries {
+    ($($sprite:ty),*) => {$(
+        impl $sprite {
+            /// Whether the two share a solid pixel. Side by side is no overlap.
+            #[inline(always)]
+            pub fn overlaps(self, other: impl Shape) -> bool {
+                meet::overlaps(self.form(), other.form())
+            }
+
+            /// How many solid pixels the two share.
+            #[inline(always)]
+            pub fn overlap_area(self, other: impl Shape) -> u64 {
+                meet::area(self.form(), other.form())
+            }
+
+            /// The topmost, then leftmost, solid pixel that the two share.
+            #[inline]
+            pub fn first_overlap(self, other: impl Shape) -> Option<[i32; 2]> {
+                meet::first(self.form(), other.form()).map(saturate)
+            }
+
+            /// The least rectangle round the solid pixels that the two share.
+            pub fn overlap_bounds(self, other: impl Shape) -> Option<Rect> {
+                Rect::of(meet::shared_bounds(self.form(), other.form()))
+            }
+
+            /// The solid pixels that the two share.
+            ///
+            /// # Errors
+            /// If the two shapes' bounds share more than a [`Mask`](crate::Mask) holds.
+            pub fn overlap_mask(self, other: impl Shape) -> Result<Baked, Error> {
+                Baked::of(&meet::cheaper_first(self.form(), other.form()))
+            }
+        }
+    )*};
+}
+
+sprite_queries!(Placed<'_>, Posed<'_>);

@@ -1,0 +1,237 @@
+//! A bitmap seen through an affine map: a world pixel is solid when its centre maps back into a solid pixel.
+//!
+//! World pixels are sampled in aligned blocks of 8 × 8. A block's corner is mapped in `f64` and its pixels are
+//! stepped from there in fixed point, so a pixel's answer depends on neither the query nor the back end.
+
+use glam::{DMat2, DVec2};
+
+use super::scalar::Int;
+use super::tile::{TILE_ROWS, Tile};
+use super::{Bitmap, Ints, Kernel, Simd, Words, dispatch, low_bits};
+use crate::bounds::{Bounds, Point};
+
+/// The side of a block. Tiles that are clipped to a warp must start at a multiple of it.
+pub(crate) const BLOCK: i64 = 8;
+
+/// Where a world pixel is sampled: its centre, nudged off the ties that centred sprites would put it on.
+pub(crate) const SAMPLE: DVec2 = DVec2::new(0.5 + 1.0 / 2048.0, 0.5 + 1.0 / 4096.0);
+
+/// Image pixels that a world pixel may span, for a block to fit in fixed point. More counts as a zero scale.
+const MAX_STEP: f64 = (1 << 24) as f64;
+
+/// The column, and the row, of each of a block's pixels.
+const PLACES: [[u32; 64]; 2] = {
+    let (mut places, mut pixel) = ([[0; 64]; 2], 0);
+    while pixel < 64 {
+        (places[0][pixel], places[1][pixel]) = (pixel as u32 % 8, pixel as u32 / 8);
+        pixel += 1;
+    }
+    places
+};
+
+#[derive(Clone, Copy)]
+pub struct Warp<'a> {
+    bitmap: &'a Bitmap,
+    to_image: DMat2,
+    /// The image point `pivot` lands on the sample of the world pixel `anchor`, which need not be whole.
+    anchor: DVec2,
+    pivot: DVec2,
+    bounds: Bounds,
+}
+
+impl<'a> Warp<'a> {
+    /// An image point p lands at `position + to_world · (p − pivot)`. `None` if that covers nothing.
+    #[inline(always)]
+    pub(crate) fn new(bitmap: &'a Bitmap, to_world: DMat2, position: DVec2, pivot: DVec2) -> Option<Self> {
+        let (solid, determinant) = (bitmap.bounds(), to_world.determinant());
+        let DMat2 { x_axis: x, y_axis: y } = to_world;
+        let to_image = DMat2::from_cols(DVec2::new(y.y, -x.y), DVec2::new(-y.x, x.x)) * determinant.recip();
+        let (min, max) = (precise(solid.corner()), precise([solid.right, solid.bottom]));
+        let middle = position + to_world * ((min + max) / 2.0 - pivot);
+        let half = to_world.abs() * ((max - min) / 2.0);
+        let usable =
+            steps(to_image).cmple(DVec2::splat(MAX_STEP)).all() & (middle + half).is_finite() & !solid.is_empty();
+        let bounds = Bounds::touched_by([middle - half, middle + half]);
+        usable.then_some(Self { bitmap, to_image, anchor: position - SAMPLE, pivot, bounds })
+    }
+
+    /// A bitmap at a whole position.
+    #[inline(always)]
+    pub(crate) fn upright(bitmap: &'a Bitmap, position: Point) -> Self {
+        let (anchor, bounds) = (precise(position) - SAMPLE, bitmap.bounds().moved(position));
+        Self { bitmap, to_image: DMat2::IDENTITY, anchor, pivot: DVec2::ZERO, bounds }
+    }
+
+    /// A box round the solid world pixels.
+    #[inline(always)]
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    pub(crate) fn contains(&self, pixel: Point) -> bool {
+        self.bounds.contains(pixel) && Sampler::new(self).pixel(pixel)
+    }
+
+    #[inline(always)]
+    pub(crate) fn overlaps(&self, other: &Warp<'_>) -> bool {
+        !self.bounds.intersection(other.bounds).is_empty() && dispatch(Search(self, other))
+    }
+
+    /// Clears the bits of the tile at `corner` whose pixels are not solid.
+    #[inline(always)]
+    pub(crate) fn clip<S: Simd>(&self, [left, top]: Point, tile: &mut Tile) {
+        let sampler = Sampler::new(self);
+        for (rows, top) in tile.as_chunks_mut::<8>().0.iter_mut().zip((top..top + TILE_ROWS as i64).step_by(8)) {
+            let mut kept = [0; 8];
+            for shift in (0..64).step_by(8) {
+                let (corner, wanted) = ([left + shift, top], u64::from_le_bytes(rows.map(|row| (row >> shift) as u8)));
+                if wanted != 0 && sampler.may_hold::<S::Words>(Bounds::new(corner, [BLOCK; 2])) {
+                    let solid = sampler.block::<S::Ints>(corner, wanted).to_le_bytes();
+                    kept.iter_mut().zip(solid).for_each(|(row, byte)| *row |= u64::from(byte) << shift);
+                }
+            }
+            *rows = kept;
+        }
+    }
+}
+
+#[inline(always)]
+fn precise([x, y]: Point) -> DVec2 {
+    DVec2::new(x as f64, y as f64)
+}
+
+/// How far each image coordinate can change from a world pixel to a neighbour.
+#[inline(always)]
+fn steps(to_image: DMat2) -> DVec2 {
+    to_image.x_axis.abs() + to_image.y_axis.abs()
+}
+
+/// One image coordinate across a block, in fixed point.
+#[derive(Clone, Copy)]
+struct Axis {
+    fraction_bits: u32,
+    one: f64,
+    /// The change for a column, and for a row.
+    steps: [u32; 2],
+    /// Whole pixels that are added first and taken off last, to keep the sums positive.
+    bias: u32,
+}
+
+impl Axis {
+    #[inline(always)]
+    fn new(steps: [f64; 2]) -> Self {
+        let bias = (7.0 * (steps[0].abs() + steps[1].abs())) as u32 + 2;
+        let fraction_bits = bias.leading_zeros() - 1;
+        let one = f64::from(1_u32 << fraction_bits);
+        Self { fraction_bits, one, steps: [(steps[0] * one) as i64 as u32, (steps[1] * one) as i64 as u32], bias }
+    }
+
+    /// The coordinate of the block's pixels from `first`, given that of its corner.
+    #[inline(always)]
+    fn lanes<I: Ints>(&self, corner: f64, first: usize) -> I {
+        // Past this the whole block is outside any image; within it, the fixed-point value fits.
+        let fixed = ((corner.clamp(-1e9, 1e9) * self.one) as i64) + (i64::from(self.bias) << self.fraction_bits);
+        let whole = ((fixed >> self.fraction_bits) as u32).wrapping_sub(2 * self.bias);
+        let start = (fixed as u32 & ((1 << self.fraction_bits) - 1)) + (self.bias << self.fraction_bits);
+        let across = I::load(&PLACES[0][first..]).mul(I::splat(self.steps[0]));
+        let down = I::load(&PLACES[1][first..]).mul(I::splat(self.steps[1]));
+        across.add(down).add(I::splat(start)).shift_down(self.fraction_bits).add(I::splat(whole))
+    }
+}
+
+struct Sampler<'a> {
+    warp: &'a Warp<'a>,
+    axes: [Axis; 2],
+    /// More than the fixed-point rounding, in image pixels.
+    doubt: DVec2,
+}
+
+impl<'a> Sampler<'a> {
+    #[inline(always)]
+    fn new(warp: &'a Warp<'a>) -> Self {
+        let axes = [Axis::new(warp.to_image.row(0).into()), Axis::new(warp.to_image.row(1).into())];
+        Self { warp, axes, doubt: steps(warp.to_image) * 1e-5 + 1e-5 }
+    }
+
+    #[inline(always)]
+    fn to_image(&self, pixel: DVec2) -> DVec2 {
+        self.warp.to_image * (pixel - self.warp.anchor) + self.warp.pivot
+    }
+
+    /// The solid pixels among `wanted` in the block at `corner`, one byte a row.
+    #[inline(always)]
+    fn block<I: Ints>(&self, corner: Point, wanted: u64) -> u64 {
+        let (at, mut solid) = (self.to_image(precise(corner)), 0);
+        for first in (0..64).step_by(I::LANES) {
+            if wanted >> first & low_bits(I::LANES as i64) != 0 {
+                solid |= self.lanes::<I>(at, first) << first;
+            }
+        }
+        solid & wanted
+    }
+
+    #[inline(always)]
+    fn pixel(&self, [x, y]: Point) -> bool {
+        self.lanes::<Int>(self.to_image(precise([x & -BLOCK, y & -BLOCK])), ((y & 7) * 8 + (x & 7)) as usize) != 0
+    }
+
+    #[inline(always)]
+    fn lanes<I: Ints>(&self, corner: DVec2, first: usize) -> u64 {
+        self.warp.bitmap.gather(self.axes[0].lanes::<I>(corner.x, first), self.axes[1].lanes::<I>(corner.y, first))
+    }
+
+    /// False only if no world pixel of `area` is solid: the image is clear in a box round what it maps to.
+    #[inline(always)]
+    fn may_hold<W: Words>(&self, area: Bounds) -> bool {
+        let half = precise([area.width() - 1, area.height() - 1]) / 2.0;
+        let middle = self.to_image(precise(area.corner()) + half);
+        let reach = self.warp.to_image.abs() * half + self.doubt;
+        self.warp.bitmap.any_in::<W>(Bounds::touched_by([middle - reach, middle + reach]))
+    }
+}
+
+/// Halves the shared box, drops each part in which either image is clear, and samples the blocks that remain.
+struct Search<'a>(&'a Warp<'a>, &'a Warp<'a>);
+
+impl Kernel for Search<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let (a, b) = (Sampler::new(self.0), Sampler::new(self.1));
+        let mut area = self.0.bounds.intersection(self.1.bounds);
+        // One half waits for each split on the way down; a side of the world halves at most 43 times.
+        let (mut waiting, mut count) = ([const { std::mem::MaybeUninit::<Bounds>::uninit() }; 96], 0);
+        loop {
+            if a.may_hold::<S::Words>(area) && b.may_hold::<S::Words>(area) {
+                if let Some([first, second]) = halves(area) {
+                    let middle = [area.left + area.width() / 2, area.top + area.height() / 2];
+                    if a.pixel(middle) & b.pixel(middle) {
+                        return true;
+                    }
+                    waiting[count].write(second);
+                    (area, count) = (first, count + 1);
+                    continue;
+                }
+                let corner = [area.left & -BLOCK, area.top & -BLOCK];
+                if b.block::<S::Ints>(corner, a.block::<S::Ints>(corner, u64::MAX)) != 0 {
+                    return true;
+                }
+            }
+            let Some(last) = count.checked_sub(1) else { return false };
+            // SAFETY: every entry below `count` has been written.
+            (area, count) = (unsafe { waiting[last].assume_init() }, last);
+        }
+    }
+}
+
+/// Splits `area` between blocks, across its longer side. `None` if it lies in one block.
+#[inline(always)]
+fn halves(area: Bounds) -> Option<[Bounds; 2]> {
+    let blocks = |start: i64, end: i64| ((end - 1) >> 3) - (start >> 3) + 1;
+    let (columns, rows) = (blocks(area.left, area.right), blocks(area.top, area.bottom));
+    let (x, y) = ((area.left & -BLOCK) + columns / 2 * BLOCK, (area.top & -BLOCK) + rows / 2 * BLOCK);
+    let across = [Bounds { right: x, ..area }, Bounds { left: x, ..area }];
+    let down = [Bounds { bottom: y, ..area }, Bounds { top: y, ..area }];
+    (columns.max(rows) > 1).then_some(if columns > rows { across } else { down })
+}
