@@ -3,6 +3,7 @@
 mod lists;
 mod pairs;
 mod polygons;
+mod poses;
 mod sprites;
 mod table;
 
@@ -20,6 +21,7 @@ fn main() -> ExitCode {
     let mut table = table::Table::new();
     pairs::run(&mut table, &sets);
     lists::run(&mut table, middle);
+    poses::run(&mut table, middle);
     polygons::run(&mut table);
     table.print();
     ExitCode::SUCCESS

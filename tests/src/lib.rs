@@ -14,7 +14,7 @@ use std::sync::{Mutex, PoisonError};
 use fastrand::Rng;
 use hitmask::Backend;
 pub use outline::{Point, Rings, gap, rectangle, scatter, star, turn};
-pub use picture::{Picture, Pixels, first_of};
+pub use picture::{Picture, PixelSet, first_of, pixels_of, rect_round};
 
 /// Runs `check` `rounds` times on each back end that this CPU has, with the same seeds on each.
 pub fn on_every_backend(rounds: u64, mut check: impl FnMut(&mut Rng)) {

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use hitmask::Mask;
+use hitmask::{Baked, Mask, Rect};
 
 /// Solid pixels of the world, as `[x, y]`.
-pub type Pixels = BTreeSet<[i64; 2]>;
+pub type PixelSet = BTreeSet<[i64; 2]>;
 
 /// The topmost, then leftmost, pixel, saturated to `i32`.
-pub fn first_of(pixels: &Pixels) -> Option<[i32; 2]> {
+pub fn first_of(pixels: &PixelSet) -> Option<[i32; 2]> {
     let first = pixels.iter().min_by_key(|&&[x, y]| (y, x))?;
     Some(first.map(|value| value.clamp(i32::MIN.into(), i32::MAX.into()) as i32))
 }
@@ -91,4 +91,18 @@ impl Picture {
     pub fn overlaps(&self, here: [i32; 2], other: &Self, there: [i32; 2]) -> bool {
         self.shared(here, other, there).next().is_some()
     }
+}
+
+/// The solid world pixels of a baked mask.
+pub fn pixels_of(baked: &Baked) -> PixelSet {
+    let [left, top] = baked.position().map(i64::from);
+    Picture::of(baked.mask()).solid().map(|[x, y]| [left + i64::from(x), top + i64::from(y)]).collect()
+}
+
+/// The least rectangle round some pixels.
+pub fn rect_round(pixels: impl Iterator<Item = [i32; 2]>) -> Option<Rect> {
+    let [left, top, right, bottom] = pixels
+        .map(|[x, y]| [x, y, x, y])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+    Some(Rect::new([left, top], [right.abs_diff(left) + 1, bottom.abs_diff(top) + 1]))
 }

@@ -1,6 +1,6 @@
 //! A warm frame allocates nothing.
 
-use hitmask::{Arena, Circle, HitMap, Hits, Polygon};
+use hitmask::{Arena, Baked, Circle, HitMap, Hits, Polygon, Pose};
 use hitmask_tests::{Picture, star, with_threads};
 
 /// On one thread, where the counter sees everything.
@@ -34,5 +34,17 @@ fn paths() {
             polygon.overlaps_polygon(&arena.obstacles()[0]),
             mask.at([0, 0]).overlap_area(&polygon),
         )
+    });
+}
+
+#[test]
+fn poses_and_edits() {
+    let (mask, mut ground, mut baked) =
+        (Picture::full(90, 90).mask(), Picture::full(300, 300).mask(), Baked::default());
+    assert_warm_frame_allocates_nothing(|| {
+        let posed = mask.posed(Pose::new([50.0, 9.0]).with_rotation(1.0));
+        ground.erase(posed);
+        ground.draw(Circle::new([9.0, 9.0], 30.0));
+        (posed.bake_into(&mut baked), posed.overlaps(posed), posed.overlap_area(mask.at([0, 0])))
     });
 }

@@ -2,9 +2,13 @@
 
 mod allocations;
 mod arena;
+mod editing;
 mod files;
 mod lists;
 mod masks;
+mod outlines;
 mod pairs;
 mod polygon_building;
 mod polygons;
+mod poses;
+mod sheets;

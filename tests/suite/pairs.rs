@@ -1,7 +1,7 @@
 //! Two placed masks.
 
 use hitmask::Placed;
-use hitmask_tests::{Picture, Pixels, any_position, first_of, near, on_every_backend};
+use hitmask_tests::{Picture, PixelSet, any_position, first_of, near, on_every_backend};
 
 #[test]
 fn pair_queries_match_the_per_pixel_loop() {
@@ -12,7 +12,7 @@ fn pair_queries_match_the_per_pixel_loop() {
         for _ in 0..12 {
             let here = any_position(rng);
             let there = if rng.u8(..10) == 0 { any_position(rng) } else { near(here, rng.i32(0..side), rng) };
-            let shared: Pixels = a.shared(here, &b, there).collect();
+            let shared: PixelSet = a.shared(here, &b, there).collect();
             let right = (!shared.is_empty(), shared.len() as u64, first_of(&shared));
             for (p, q) in [(mask_a.at(here), mask_b.at(there)), (mask_b.at(there), mask_a.at(here))] {
                 assert_eq!((p.overlaps(q), p.overlap_area(q), p.first_overlap(q)), right, "{p:?} and {q:?}");

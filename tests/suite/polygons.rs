@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use hitmask::{Circle, Edge, Hits, Polygon};
-use hitmask_tests::{Picture, Pixels, Point, Rings, first_of, gap, on_every_backend, rectangle, scatter, star};
+use hitmask_tests::{Picture, PixelSet, Point, Rings, first_of, gap, on_every_backend, rectangle, scatter, star};
 
 fn square() -> Polygon {
     Polygon::new(rectangle(0.0, 0.0, 10.0, 10.0)).unwrap()
@@ -122,7 +122,7 @@ fn sprites_meet_paths_at_their_pixel_centres() {
         let sprite = mask.at(at);
         let right = |holds: &dyn Fn(Point) -> bool| {
             let world = picture.solid().map(|[x, y]| [x + at[0], y + at[1]]);
-            let shared: Pixels =
+            let shared: PixelSet =
                 world.filter(|pixel| holds(pixel.map(|v| v as f32 + 0.5))).map(|pixel| pixel.map(i64::from)).collect();
             (!shared.is_empty(), shared.len() as u64, first_of(&shared))
         };
