@@ -15,6 +15,8 @@ pub enum SceneName {
     Ball,
     /// Steer a boat through a harbour
     Boat,
+    /// Drag, turn and scale two images, and see where their masks meet
+    Inspect,
 }
 
 impl SceneName {
@@ -38,6 +40,10 @@ pub struct Args {
     /// The scene to play
     #[arg(value_enum, default_value_t = SceneName::Trees)]
     pub scene: SceneName,
+    /// inspect: your own first image [default: built-in art]
+    pub a: Option<PathBuf>,
+    /// inspect: your own second image [default: built-in art]
+    pub b: Option<PathBuf>,
     /// trees: your own image for the person (PNG, GIF, BMP, TGA, WebP, QOI or JPEG)
     #[arg(long, value_name = "FILE")]
     pub player: Option<PathBuf>,
@@ -66,6 +72,7 @@ impl Args {
     pub fn read() -> Result<Self, clap::Error> {
         let args = Self::try_parse()?;
         let scene_flags = [
+            ("an image after the scene's name", args.a.is_some(), SceneName::Inspect),
             ("--player", args.player.is_some(), SceneName::Trees),
             ("--tree", args.tree.is_some(), SceneName::Trees),
             ("--trees", args.trees.is_some(), SceneName::Trees),

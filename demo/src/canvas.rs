@@ -68,7 +68,12 @@ impl Canvas {
 
     /// Blends `color` into those pixels of `area` that `is_inside` accepts.
     pub(crate) fn fill_where(&mut self, area: Rect, color: Rgba<u8>, is_inside: impl Fn(IVec2) -> bool) {
-        for pixel in area.intersection(VIEW).pixels().filter(|&pixel| is_inside(pixel)) {
+        self.paint(area, |pixel| is_inside(pixel).then_some(color));
+    }
+
+    /// Blends into each pixel of `area` the colour that `color_at` gives it, if any.
+    pub(crate) fn paint(&mut self, area: Rect, color_at: impl Fn(IVec2) -> Option<Rgba<u8>>) {
+        for (pixel, color) in area.intersection(VIEW).pixels().filter_map(|pixel| Some((pixel, color_at(pixel)?))) {
             self.image.get_pixel_mut(pixel.x as u32, pixel.y as u32).blend(&color);
         }
     }

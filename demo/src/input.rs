@@ -1,8 +1,8 @@
 //! What the player does during one step.
 
-use glam::{IVec2, ivec2};
+use glam::{IVec2, Vec2, ivec2};
 
-/// A key, by what it means.
+/// A key, by what it means, or a mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
     Left,
@@ -15,6 +15,19 @@ pub enum Button {
     /// Shows what is collided: masks, edges or outlines.
     ShowModel,
     NextMethod,
+    ShowOutlines,
+    SelectOther,
+    TurnLeft,
+    TurnRight,
+    Grow,
+    Shrink,
+    FlipX,
+    FlipY,
+    LowerThreshold,
+    RaiseThreshold,
+    ColorKey,
+    LeftMouse,
+    RightMouse,
 }
 
 const ARROWS: [(Button, IVec2); 4] = [
@@ -24,23 +37,25 @@ const ARROWS: [(Button, IVec2); 4] = [
     (Button::Down, ivec2(0, 1)),
 ];
 
-/// The buttons that are down, and those that went down since the last step.
+/// The buttons that are down, those that went down since the last step, and the mouse.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     held: Vec<Button>,
     pressed: Vec<Button>,
+    pointer: Option<Vec2>,
+    wheel: f32,
 }
 
 impl Input {
     /// One press of `button` and nothing else.
     pub fn tap(button: Button) -> Self {
-        Self { held: Vec::new(), pressed: vec![button] }
+        Self { pressed: vec![button], ..Self::default() }
     }
 
     /// The arrows that point along `direction`, with y down.
     pub fn from_arrows(direction: IVec2) -> Self {
         let arrows = ARROWS.into_iter().filter(|(_, step)| step.dot(direction) > 0);
-        Self { held: arrows.map(|(button, _)| button).collect(), pressed: Vec::new() }
+        Self { held: arrows.map(|(button, _)| button).collect(), ..Self::default() }
     }
 
     /// Where the arrows point: -1, 0 or 1 on each axis, with y down.
@@ -60,13 +75,32 @@ impl Input {
         self.held.retain(|&held| held != button);
     }
 
-    pub fn release_all(&mut self) {
-        self.held.clear();
+    pub fn release_all_keys(&mut self) {
+        self.held.retain(|button| matches!(button, Button::LeftMouse | Button::RightMouse));
     }
 
-    /// Forgets the presses that a step has seen.
+    pub fn point_at(&mut self, pointer: Vec2) {
+        self.pointer = Some(pointer);
+    }
+
+    /// Where the mouse was last seen, in canvas pixels. It may be outside the canvas.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    pub fn scroll(&mut self, notches: f32) {
+        self.wheel += notches;
+    }
+
+    /// The notches that the wheel has turned since the last step; away from the player is positive.
+    pub fn wheel(&self) -> f32 {
+        self.wheel
+    }
+
+    /// Forgets the presses and the scrolling that a step has seen.
     pub fn end_step(&mut self) {
         self.pressed.clear();
+        self.wheel = 0.0;
     }
 
     pub fn was_pressed(&self, button: Button) -> bool {

@@ -6,6 +6,7 @@ pub mod canvas;
 pub mod game;
 mod hud;
 pub mod input;
+pub mod inspect;
 mod pen;
 mod rect;
 pub mod scene;

@@ -16,6 +16,7 @@ use demo::{
     boat::Boat,
     canvas::Canvas,
     game::Game,
+    inspect::Inspect,
     scene::Scene,
     trees::{self, Trees},
 };
@@ -53,6 +54,7 @@ fn load_scene(name: SceneName, args: &Args, seed: u64) -> Result<Box<dyn Scene>>
         })?),
         SceneName::Ball => Box::new(Ball::new()?),
         SceneName::Boat => Box::new(Boat::new(seed)?),
+        SceneName::Inspect => Box::new(Inspect::new([args.a.as_deref(), args.b.as_deref()])?),
     })
 }
 

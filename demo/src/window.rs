@@ -11,7 +11,7 @@ use demo::{
     game::Game,
     input::{Button, Input},
 };
-use minifb::{InputCallback, Key, Window, WindowOptions};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, Window, WindowOptions};
 
 const STEPS_PER_SECOND: u32 = 60;
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as u64);
@@ -43,7 +43,35 @@ fn button_for(key: Key) -> Option<Button> {
         Key::R => Some(Button::Restart),
         Key::M => Some(Button::ShowModel),
         Key::C => Some(Button::NextMethod),
+        Key::O => Some(Button::ShowOutlines),
+        Key::Space => Some(Button::SelectOther),
+        Key::Q => Some(Button::TurnLeft),
+        Key::E => Some(Button::TurnRight),
+        Key::W => Some(Button::Grow),
+        Key::S => Some(Button::Shrink),
+        Key::H => Some(Button::FlipX),
+        Key::V => Some(Button::FlipY),
+        Key::A => Some(Button::LowerThreshold),
+        Key::D => Some(Button::RaiseThreshold),
+        Key::K => Some(Button::ColorKey),
         _ => None,
+    }
+}
+
+fn read_mouse(window: &Window, input: &mut Input) {
+    if let Some(pointer) = window.get_mouse_pos(MouseMode::Pass) {
+        input.point_at(pointer.into());
+    }
+    for (mouse_button, button) in [(MouseButton::Left, Button::LeftMouse), (MouseButton::Right, Button::RightMouse)] {
+        if window.get_mouse_down(mouse_button) {
+            input.press(button);
+        } else {
+            input.release(button);
+        }
+    }
+    if let Some((_, amount)) = window.get_scroll_wheel() {
+        // Each system has its own unit, so a frame counts as one notch at most.
+        input.scroll(amount.clamp(-1.0, 1.0));
     }
 }
 
@@ -81,8 +109,9 @@ pub fn play(mut window: Window, game: &mut Game, canvas: &mut Canvas, step_limit
         }
         // A key that is let go in another window sends no event here.
         if !window.is_active() {
-            input.release_all();
+            input.release_all_keys();
         }
+        read_mouse(&window, &mut input);
 
         let now = Instant::now();
         lag = (lag + (now - last_frame)).min(STEP * MAX_STEPS_PER_FRAME);

@@ -1,6 +1,7 @@
 //! The demo end to end: the program from its command line, and the game from its keys.
 
 mod art;
+mod inspect;
 mod play;
 mod program;
 mod sliding;

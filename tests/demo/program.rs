@@ -38,9 +38,9 @@ fn the_same_seed_gives_the_same_bytes() {
 }
 
 #[test]
-fn the_ball_and_the_boat_play_headless_and_repeatably() {
+fn the_other_scenes_play_headless_and_repeatably() {
     let folder = tempdir().unwrap();
-    for (scene, progress) in [("ball", "wall steps"), ("boat", "buoys")] {
+    for (scene, progress) in [("ball", "wall steps"), ("boat", "buoys"), ("inspect", "shared pixels")] {
         let [first, again] = [(); 2].map(|()| {
             let summary = summary(folder.path(), &format!("{scene} --headless --seed 7 --screenshot out.png"));
             assert_eq!(field(&summary, "steps"), "600");
@@ -93,6 +93,10 @@ fn a_bad_flag_or_file_gets_one_line_that_names_it() {
         ("ball --trees 5", "--trees is for the scene 'trees', not 'ball'"),
         ("boat --player person.png", "--player"),
         ("boat --tree tree.png", "--tree"),
+        ("ball tree.png", "is for the scene 'inspect', not 'ball'"),
+        ("inspect missing.png", "missing.png"),
+        ("inspect tree.png cut.png", "cut.png"),
+        ("inspect tree.png tree.png third.png", "third.png"),
         ("--player missing.png", "missing.png"),
         ("--player folder.png", "folder.png"),
         ("--tree cut.png", "cut.png"),
@@ -118,6 +122,18 @@ fn the_users_art_is_drawn_and_collided() {
     let touches = art::hidden_pixels(&picture) > 0;
     assert_eq!(art::is_red(&picture), touches);
     assert_eq!(field(&summary, "touching") != "0", touches);
+}
+
+#[test]
+fn inspect_takes_one_image_or_two() {
+    let folder = tempdir().unwrap();
+    art::write_diamonds(folder.path());
+    for (images, b_size) in [("person.png", "150x84"), ("person.png tree.png", "61x61")] {
+        let summary = summary(folder.path(), &format!("inspect {images} --headless"));
+        assert_eq!(field(&summary, "A solid"), art::AREA.to_string());
+        assert_eq!(field(&summary, "B size"), b_size);
+        assert_ne!(field(&summary, "shared pixels"), "0");
+    }
 }
 
 #[test]
