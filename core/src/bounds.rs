@@ -30,15 +30,14 @@ impl Bounds {
     /// The pixels that the box between two corners touches.
     #[inline(always)]
     pub fn touched_by([min, max]: [DVec2; 2]) -> Self {
-        // Truncating a positive number rounds it down, which needs no call to `floor` on plain x86-64.
-        // The sum is rounded to 2^-7, so there is that much to spare each way.
-        let pixel = |value: f64| (value + WORLD).clamp(0.0, 2.0 * WORLD) as i64 - WORLD as i64;
+        // A hair to spare settles ties, and covers the rounding of far corners.
+        let pixel = |value: f64, spare: f64| nearest_whole((value - 0.5 + spare).clamp(-WORLD, WORLD));
         let spare = 1.0 / 128.0;
         Self {
-            left: pixel(min.x - spare),
-            top: pixel(min.y - spare),
-            right: pixel(max.x + spare) + 1,
-            bottom: pixel(max.y + spare) + 1,
+            left: pixel(min.x, -spare),
+            top: pixel(min.y, -spare),
+            right: pixel(max.x, spare) + 1,
+            bottom: pixel(max.y, spare) + 1,
         }
     }
 
@@ -135,4 +134,12 @@ pub(crate) fn sum(a: Point, b: Point) -> Point {
 #[inline(always)]
 pub(crate) fn difference(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1]]
+}
+
+/// Rounds a value within ±2^51, without the library call of `round` or the range checks of `as`.
+#[inline(always)]
+pub(crate) fn nearest_whole(value: f64) -> i64 {
+    // A sum of this size has no bits for a fraction, so its low bits are the whole number.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
 }

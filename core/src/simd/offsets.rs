@@ -7,6 +7,9 @@ use super::tile::{TILE_ROWS, Tile, corners, tile_of};
 use super::{Bitmap, Kernel, Simd, Words, dispatch, low_bits};
 use crate::bounds::{Bounds, Point, difference};
 
+/// Rows of a mover that are skipped at once.
+const BAND: i64 = 128;
+
 /// Visits tiles that cover `offsets`, each with its place among them. A bit is set where `mover` overlaps
 /// `obstacle`, and past the edge of `offsets`.
 pub(crate) fn for_each_tile(mover: &Bitmap, obstacle: &Bitmap, offsets: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
@@ -38,27 +41,62 @@ impl Kernel for EachTile<'_> {
 #[inline(always)]
 pub(crate) fn mark_blocked<S: Simd>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, tile: &mut Tile) {
     for first in (0..TILE_ROWS).step_by(S::Words::ROWS) {
-        let known = S::Words::load(&tile[first..]);
-        blocked_rows(mover, obstacle, [corner[0], corner[1] + first as i64], known).store(&mut tile[first..]);
+        let (corner, mut blocked) = ([corner[0], corner[1] + first as i64], S::Words::load(&tile[first..]));
+        let useful =
+            obstacle.bounds().reached_by(Bounds::new(corner, [64, S::Words::ROWS as i64])).intersection(mover.bounds());
+        // Most offsets between big masks are blocked, and a few rows from all over the mover soon show it.
+        let mut spacing = if useful.height() > 1024 {
+            256
+        } else if useful.height() > 64 {
+            16
+        } else {
+            1
+        };
+        while spacing > 0 && !useful.is_empty() && !is_full(blocked) {
+            blocked = blocked_by_rows(mover, obstacle, corner, useful, spacing, blocked);
+            spacing /= 16;
+        }
+        blocked.store(&mut tile[first..]);
     }
 }
 
 #[inline(always)]
-fn blocked_rows<W: Words>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, mut blocked: W) -> W {
-    let offsets = Bounds::new(corner, [64, W::ROWS as i64]);
-    let useful = obstacle.bounds().reached_by(offsets).intersection(mover.bounds());
-    if useful.is_empty() {
-        return blocked;
-    }
-    for strip in useful.left as usize / 64..(useful.right as usize).div_ceil(64) {
+fn is_full<W: Words>(rows: W) -> bool {
+    !rows.xor(W::splat(u64::MAX)).any()
+}
+
+/// Adds to `blocked` the offsets from `corner` that some rows of the mover's `part`, `spacing` apart, block.
+#[inline(always)]
+fn blocked_by_rows<W: Words>(
+    mover: &Bitmap,
+    obstacle: &Bitmap,
+    corner: Point,
+    part: Bounds,
+    spacing: i64,
+    mut blocked: W,
+) -> W {
+    for strip in part.left as usize / 64..(part.right as usize).div_ceil(64) {
         let left = corner[0] + strip as i64 * 64;
         let (near, far) = (obstacle.column(left), obstacle.column(left + 64));
         let (own, theirs) = (mover.spans()[strip], near.span().union(far.span()));
-        let top = i64::from(own.top).max(i64::from(theirs.top) - offsets.bottom + 1);
-        let bottom = i64::from(own.bottom).min(i64::from(theirs.bottom) - offsets.top);
+        let top = i64::from(own.top).max(i64::from(theirs.top) - corner[1] - W::ROWS as i64 + 1);
+        let bottom = i64::from(own.bottom).min(i64::from(theirs.bottom) - corner[1]);
         let words = mover.strip(strip);
-        for row in top..bottom {
-            let mut pixels = words[row as usize];
+        let (mut next, mut checked) = (top, if spacing == 1 { top + BAND } else { bottom });
+        while next < bottom {
+            if next >= checked {
+                // Far down a tall strip, it pays to skip the bands in which either has nothing.
+                checked = bottom.min(next + BAND);
+                let reached = Bounds::new([left, corner[1] + next], [128, BAND + W::ROWS as i64]);
+                if !mover.any_in::<W>(Bounds::new([strip as i64 * 64, next], [64, BAND]))
+                    || !obstacle.any_in::<W>(reached)
+                {
+                    next = checked;
+                    continue;
+                }
+            }
+            let (row, mut pixels) = (next, words[next as usize]);
+            next += spacing;
             if pixels == 0 {
                 continue;
             }
@@ -66,7 +104,7 @@ fn blocked_rows<W: Words>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, mut 
             while pixels != 0 {
                 blocked = blocked.or(Comb::take_from(&mut pixels).smear(low, high));
             }
-            if !blocked.xor(W::splat(u64::MAX)).any() {
+            if is_full(blocked) {
                 return blocked;
             }
         }

@@ -7,8 +7,8 @@ use glam::{DMat2, DVec2};
 
 use super::scalar::Int;
 use super::tile::{TILE_ROWS, Tile};
-use super::{Bitmap, Ints, Kernel, Simd, Words, dispatch, low_bits};
-use crate::bounds::{Bounds, Point};
+use super::{Bitmap, Ints, Kernel, Simd, Words, dispatch, low_bits, ones};
+use crate::bounds::{Bounds, Point, nearest_whole};
 
 /// The side of a block. Tiles that are clipped to a warp must start at a multiple of it.
 pub(crate) const BLOCK: i64 = 8;
@@ -100,6 +100,14 @@ fn precise([x, y]: Point) -> DVec2 {
     DVec2::new(x as f64, y as f64)
 }
 
+const ROUGH_BITS: u32 = 12;
+
+/// In fixed point, or some other value if it is too large for that.
+#[inline(always)]
+fn rough<I: Ints>(value: f64) -> I {
+    I::splat(nearest_whole(value * f64::from(1 << ROUGH_BITS)) as u32)
+}
+
 /// How far each image coordinate can change from a world pixel to a neighbour.
 #[inline(always)]
 fn steps(to_image: DMat2) -> DVec2 {
@@ -120,19 +128,26 @@ struct Axis {
 impl Axis {
     #[inline(always)]
     fn new(steps: [f64; 2]) -> Self {
-        let bias = (7.0 * (steps[0].abs() + steps[1].abs())) as u32 + 2;
+        let bias = nearest_whole(7.0 * (steps[0].abs() + steps[1].abs())) as u32 + 2;
         let fraction_bits = bias.leading_zeros() - 1;
         let one = f64::from(1_u32 << fraction_bits);
-        Self { fraction_bits, one, steps: [(steps[0] * one) as i64 as u32, (steps[1] * one) as i64 as u32], bias }
+        Self {
+            fraction_bits,
+            one,
+            steps: [nearest_whole(steps[0] * one) as u32, nearest_whole(steps[1] * one) as u32],
+            bias,
+        }
     }
 
     /// The coordinate of the block's pixels from `first`, given that of its corner.
     #[inline(always)]
     fn lanes<I: Ints>(&self, corner: f64, first: usize) -> I {
-        // Past this the whole block is outside any image; within it, the fixed-point value fits.
-        let fixed = ((corner.clamp(-1e9, 1e9) * self.one) as i64) + (i64::from(self.bias) << self.fraction_bits);
-        let whole = ((fixed >> self.fraction_bits) as u32).wrapping_sub(2 * self.bias);
-        let start = (fixed as u32 & ((1 << self.fraction_bits) - 1)) + (self.bias << self.fraction_bits);
+        // Past this, the whole block is outside any image.
+        let corner = corner.clamp(-1e9, 1e9);
+        let nearest = nearest_whole(corner);
+        let start =
+            (nearest_whole((corner - nearest as f64) * self.one) as u32).wrapping_add(self.bias << self.fraction_bits);
+        let whole = (nearest as u32).wrapping_sub(self.bias);
         let across = I::load(&PLACES[0][first..]).mul(I::splat(self.steps[0]));
         let down = I::load(&PLACES[1][first..]).mul(I::splat(self.steps[1]));
         across.add(down).add(I::splat(start)).shift_down(self.fraction_bits).add(I::splat(whole))
@@ -180,6 +195,22 @@ impl<'a> Sampler<'a> {
         self.warp.bitmap.gather(self.axes[0].lanes::<I>(corner.x, first), self.axes[1].lanes::<I>(corner.y, first))
     }
 
+    /// Roughly, the 4 × 4 pixels that are `pitch` apart from `corner`.
+    #[inline(always)]
+    fn lattice<I: Ints>(&self, corner: Point, pitch: Point) -> u64 {
+        const LATTICE: [[u32; 16]; 2] =
+            [[0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3], [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]];
+        let (start, matrix) = (self.to_image(precise(corner)), self.warp.to_image);
+        let (across, down, mut solid) = (matrix.x_axis * pitch[0] as f64, matrix.y_axis * pitch[1] as f64, 0);
+        for first in (0..16).step_by(I::LANES) {
+            let (columns, rows) = (I::load(&LATTICE[0][first..]), I::load(&LATTICE[1][first..]));
+            let x = columns.mul(rough(across.x)).add(rows.mul(rough(down.x))).add(rough(start.x));
+            let y = columns.mul(rough(across.y)).add(rows.mul(rough(down.y))).add(rough(start.y));
+            solid |= self.warp.bitmap.gather(x.shift_down(ROUGH_BITS), y.shift_down(ROUGH_BITS)) << first;
+        }
+        solid
+    }
+
     /// False only if no world pixel of `area` is solid: the image is clear in a box round what it maps to.
     #[inline(always)]
     fn may_hold<W: Words>(&self, area: Bounds) -> bool {
@@ -200,15 +231,17 @@ impl Kernel for Search<'_> {
     fn run<S: Simd>(self) -> bool {
         let (a, b) = (Sampler::new(self.0), Sampler::new(self.1));
         let mut area = self.0.bounds.intersection(self.1.bounds);
+        // Most hits are deep, and a few samples spread over the box find them with no search.
+        if let Some(pixel) = likely_hit::<S::Ints>(&a, &b, area)
+            && a.pixel(pixel) & b.pixel(pixel)
+        {
+            return true;
+        }
         // One half waits for each split on the way down; a side of the world halves at most 43 times.
         let (mut waiting, mut count) = ([const { std::mem::MaybeUninit::<Bounds>::uninit() }; 96], 0);
         loop {
             if a.may_hold::<S::Words>(area) && b.may_hold::<S::Words>(area) {
                 if let Some([first, second]) = halves(area) {
-                    let middle = [area.left + area.width() / 2, area.top + area.height() / 2];
-                    if a.pixel(middle) & b.pixel(middle) {
-                        return true;
-                    }
                     waiting[count].write(second);
                     (area, count) = (first, count + 1);
                     continue;
@@ -234,4 +267,13 @@ fn halves(area: Bounds) -> Option<[Bounds; 2]> {
     let across = [Bounds { right: x, ..area }, Bounds { left: x, ..area }];
     let down = [Bounds { bottom: y, ..area }, Bounds { top: y, ..area }];
     (columns.max(rows) > 1).then_some(if columns > rows { across } else { down })
+}
+
+/// One of 4 × 4 pixels spread over `area` that is solid in both, to within a rounding that the caller checks.
+#[inline(always)]
+fn likely_hit<I: Ints>(a: &Sampler, b: &Sampler, area: Bounds) -> Option<Point> {
+    let pitch = [area.width() / 4, area.height() / 4];
+    let corner = [area.left + pitch[0] / 2, area.top + pitch[1] / 2];
+    let sample = ones(a.lattice::<I>(corner, pitch) & b.lattice::<I>(corner, pitch)).next()? as i64;
+    Some([corner[0] + sample % 4 * pitch[0], corner[1] + sample / 4 * pitch[1]])
 }
