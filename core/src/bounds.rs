@@ -27,6 +27,12 @@ impl Bounds {
         Self { left, top, right: left + width, bottom: top + height }
     }
 
+    /// The least box that holds two pixels.
+    #[inline(always)]
+    pub fn spanning(a: Point, b: Point) -> Self {
+        Self { left: a[0].min(b[0]), top: a[1].min(b[1]), right: a[0].max(b[0]) + 1, bottom: a[1].max(b[1]) + 1 }
+    }
+
     /// The pixels that the box between two corners touches.
     #[inline(always)]
     pub fn touched_by([min, max]: [DVec2; 2]) -> Self {
@@ -69,6 +75,22 @@ impl Bounds {
     #[inline(always)]
     pub fn moved(self, [x, y]: Point) -> Self {
         Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
+    }
+
+    /// With this many more pixels on each side.
+    #[inline(always)]
+    pub fn grown(self, [x, y]: Point) -> Self {
+        Self { left: self.left - x, top: self.top - y, right: self.right + x, bottom: self.bottom + y }
+    }
+
+    /// All that this covers when it is moved by each of `offsets`.
+    #[inline(always)]
+    pub fn swept(self, offsets: Self) -> Self {
+        Self {
+            right: self.right + offsets.right - 1,
+            bottom: self.bottom + offsets.bottom - 1,
+            ..self.moved(offsets.corner())
+        }
     }
 
     #[inline(always)]

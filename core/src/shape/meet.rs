@@ -55,7 +55,7 @@ pub(super) fn area(a: Form, b: Form) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn first(a: Form, b: Form) -> Option<Point> {
+pub(crate) fn first(a: Form, b: Form) -> Option<Point> {
     if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
         return a.against(b).first().map(|pixel| sum(pixel, a.position));
     }
@@ -67,7 +67,7 @@ pub(super) fn first(a: Form, b: Form) -> Option<Point> {
     best
 }
 
-pub(super) fn shared_bounds(a: Form, b: Form) -> Bounds {
+pub(crate) fn shared_bounds(a: Form, b: Form) -> Bounds {
     let mut bounds = Bounds::EMPTY;
     let _ = pair_tiles(a, b, &mut |corner, tile| {
         bounds = bounds.union(bounds_of_words(tile, corner));
@@ -88,7 +88,8 @@ pub(super) fn window(shapes: &[Form]) -> Bounds {
 
 type Visit<'a> = dyn FnMut(Point, &Tile) -> ControlFlow<()> + 'a;
 
-fn pair_tiles(a: Form, b: Form, visit: &mut Visit) -> ControlFlow<()> {
+/// [`shared_tiles`] for two shapes, wherever they meet.
+pub(crate) fn pair_tiles(a: Form, b: Form, visit: &mut Visit) -> ControlFlow<()> {
     let shapes = cheaper_first(a, b);
     shared_tiles(&shapes, window(&shapes), visit)
 }

@@ -1,0 +1,177 @@
+//! The cells that a line passes through, and the first at which a mover is blocked. Rays and sweeps share it.
+//!
+//! Mirrored so that it runs toward +x and +y, a line has one cell on each diagonal `x + y`, or a choice of two
+//! where it passes exactly through a corner. That cell has a closed form, so a search can leap along the line.
+
+use std::ops::Range;
+
+use glam::DVec2;
+
+use super::Obstacle;
+use crate::Placed;
+use crate::bounds::{Bounds, Point, WORLD, nearest_whole};
+use crate::polygon::segment::Segment;
+use crate::simd::{Kernel, Simd, dispatch};
+
+/// The steps that one test of a swept box may skip. Below the least, they are tested one by one; above the
+/// most, the box of a diagonal would be mostly far from the line.
+const LEAST_LEAP: i64 = 8;
+const MOST_LEAP: i64 = 256;
+
+pub(super) struct Line {
+    /// All ones for each axis that is mirrored, where a cell `x` becomes `!x`.
+    mirror: Point,
+    /// This and the rest are mirrored.
+    segment: Segment,
+    start: Point,
+    end: Point,
+    /// Each point of the line has `x · span.y − y · span.x = moment`.
+    span: DVec2,
+    moment: f64,
+    per_diagonal: f64,
+}
+
+/// What follows a line: a mask whose offset is the cell, or the cell itself.
+pub(super) trait Mover: Copy {
+    /// Its box in cell (0, 0).
+    fn bounds(self) -> Bounds;
+    fn hits(self, cell: Point, obstacle: Placed) -> bool;
+}
+
+/// The step that could not be taken.
+pub(super) struct Block<'a> {
+    pub obstacle: Obstacle<'a>,
+    pub from: Point,
+    pub to: Point,
+}
+
+impl Line {
+    /// The ends must be finite.
+    #[inline]
+    pub fn new(from: DVec2, to: DVec2) -> Self {
+        let mirror = [-i64::from(to.x < from.x), -i64::from(to.y < from.y)];
+        let signs = DVec2::new((mirror[0] | 1) as f64, (mirror[1] | 1) as f64);
+        let (segment, span) = (Segment { start: from * signs, end: to * signs }, (to - from).abs());
+        let (start, end) = (mirrored(cell_of(from), mirror), mirrored(cell_of(to), mirror));
+        let moment = segment.start.perp_dot(segment.end);
+        Self { mirror, segment, start, end, span, moment, per_diagonal: (span.x + span.y).recip() }
+    }
+
+    pub fn first_cell(&self) -> Point {
+        mirrored(self.start, self.mirror)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::spanning(self.first_cell(), mirrored(self.end, self.mirror))
+    }
+
+    /// The first step that `mover`, which is free in the first cell, cannot take.
+    #[inline]
+    pub fn first_block<'a>(&self, mover: impl Mover, obstacles: &[Obstacle<'a>]) -> Option<Block<'a>> {
+        let (diagonal, obstacle) = dispatch(Search { line: self, mover, obstacles })?;
+        let [preferred, other] = self.cells(diagonal - 1);
+        let from = if preferred != other && is_blocked(mover, preferred, obstacles) { other } else { preferred };
+        Some(Block { obstacle, from, to: self.cells(diagonal)[0] })
+    }
+
+    /// The cell on a diagonal, twice; or at a corner, the one after a step in x and the one after a step in y.
+    #[inline(always)]
+    fn cells(&self, diagonal: i64) -> [Point; 2] {
+        // The line crosses the middle of the diagonal's cells near the corner at this x.
+        let middle = (diagonal + 1) as f64;
+        let corner = nearest_whole((self.moment + self.span.x * middle) * self.per_diagonal);
+        let side = self.segment.side(DVec2::new(corner as f64, middle - corner as f64));
+        let (least, most) = (self.start[0].max(diagonal - self.end[1]), self.end[0].min(diagonal - self.start[1]));
+        let cell = |x: i64| {
+            let x = x.max(least).min(most);
+            mirrored([x, diagonal - x], self.mirror)
+        };
+        [cell(corner - i64::from(side < 0.0)), cell(corner - i64::from(side <= 0.0))]
+    }
+
+    /// The diagonals after the first on which the line may be in `cells`.
+    #[inline(always)]
+    fn diagonals_in(&self, cells: Bounds) -> Range<i64> {
+        if cells.intersection(self.bounds()).is_empty() {
+            return 0..0;
+        }
+        let corners = [cells.corner(), [cells.right - 1, cells.bottom - 1]];
+        let cells = Bounds::spanning(mirrored(corners[0], self.mirror), mirrored(corners[1], self.mirror));
+        // A line along an axis gives an infinity or a NaN for the other, which `max` and `min` pass over.
+        let at_x = |x: i64| x as f64 + (x as f64 * self.span.y - self.moment) / self.span.x;
+        let at_y = |y: i64| y as f64 + (y as f64 * self.span.x + self.moment) / self.span.y;
+        let first = (at_x(cells.left).max(at_y(cells.top)) - 3.0) as i64;
+        let last = (at_x(cells.right).min(at_y(cells.bottom)) + 2.0) as i64;
+        first.max(self.start[0] + self.start[1] + 1)..last.min(self.end[0] + self.end[1] + 1)
+    }
+}
+
+#[inline(always)]
+fn mirrored([x, y]: Point, mirror: Point) -> Point {
+    [x ^ mirror[0], y ^ mirror[1]]
+}
+
+/// The cell that holds a point, or one past every obstacle if it is farther than that.
+#[inline(always)]
+fn cell_of(point: DVec2) -> Point {
+    let floor = |value: f64| {
+        let nearest = nearest_whole(value.clamp(-2.0 * WORLD, 2.0 * WORLD));
+        nearest - i64::from(nearest as f64 > value)
+    };
+    [floor(point.x), floor(point.y)]
+}
+
+#[inline]
+fn is_blocked(mover: impl Mover, cell: Point, obstacles: &[Obstacle]) -> bool {
+    obstacles.iter().any(|obstacle| mover.hits(cell, obstacle.placed))
+}
+
+/// Finds the first blocked diagonal, and the first obstacle that blocks it.
+struct Search<'s, 'a, M> {
+    line: &'s Line,
+    mover: M,
+    obstacles: &'s [Obstacle<'a>],
+}
+
+impl<'a, M: Mover> Kernel for Search<'_, 'a, M> {
+    type Output = Option<(i64, Obstacle<'a>)>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Self::Output {
+        let mut first = None;
+        for &obstacle in self.obstacles {
+            let stretch = self.line.diagonals_in(obstacle.placed.bounds().reached_by(self.mover.bounds()));
+            let end = first.map_or(stretch.end, |(found, _)| stretch.end.min(found));
+            first = self.along::<S>(stretch.start..end, obstacle.placed).map(|found| (found, obstacle)).or(first);
+        }
+        first
+    }
+}
+
+impl<M: Mover> Search<'_, '_, M> {
+    /// Leaps while the box that the mover sweeps is clear, and closes in by halves where it is not.
+    #[inline(always)]
+    fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {
+        let Self { line, mover, obstacles } = *self;
+        let reach = mover.bounds().moved([-obstacle.position[0], -obstacle.position[1]]);
+        let mut leap = MOST_LEAP / 4;
+        while start < end {
+            let stop = end.min(start + leap);
+            let cells = Bounds::spanning(line.cells(start)[0], line.cells(stop - 1)[0]);
+            if !obstacle.mask.bitmap.any_in::<S::Words>(reach.swept(cells)) {
+                (start, leap) = (stop, MOST_LEAP.min(leap + leap / 2));
+            } else if stop - start > LEAST_LEAP {
+                leap = (stop - start + 1) / 2;
+            } else {
+                for diagonal in start..stop {
+                    let [preferred, other] = line.cells(diagonal);
+                    if mover.hits(preferred, obstacle) && (preferred == other || is_blocked(mover, other, obstacles)) {
+                        return Some(diagonal);
+                    }
+                }
+                start = stop;
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,120 @@
+//! The shortest move that frees a mask.
+
+use super::Obstacle;
+use crate::Placed;
+use crate::bounds::{Bounds, Point, difference, saturate};
+use crate::simd::offsets::mark_blocked;
+use crate::simd::tile::{TILE_ROWS, tile_of};
+use crate::simd::{Kernel, Simd, dispatch, low_bits};
+
+/// How far the first search looks: as far as one tile's columns reach. Each later one looks twice as far.
+const FIRST_REACH: i64 = 31;
+
+/// How to free a mover from a list of obstacles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Push {
+    /// The move that frees it from all of them.
+    pub by: [i32; 2],
+    /// The index of the first item that it overlaps now; `None` if it is free already.
+    pub obstacle: Option<usize>,
+}
+
+impl Placed<'_> {
+    /// A shortest whole-pixel move that frees this from `obstacle`: `[0, 0]` if it is free, and `None` if no
+    /// move within `max_distance` frees it. Among equals it takes the smallest y, and then the smallest x.
+    ///
+    /// It costs the area out to the answer, however large `max_distance` is.
+    pub fn push_out(self, obstacle: Placed<'_>, max_distance: u32) -> Option<[i32; 2]> {
+        self.escape(max_distance, |_| Obstacle::alone(obstacle)).map(|push| push.by)
+    }
+
+    /// [`Placed::push_out`] from a whole list at once, so that seams between tiles do not shove it sideways.
+    ///
+    /// `obstacle` gives a [`Placed`], or an `Option` of one.
+    pub fn push_out_list<'a, 'm, T, P: Into<Option<Placed<'m>>>>(
+        self,
+        items: &'a [T],
+        obstacle: impl Fn(&'a T) -> P,
+        max_distance: u32,
+    ) -> Option<Push> {
+        self.escape(max_distance, |area| Obstacle::near(area, items, &obstacle))
+    }
+
+    fn escape<'m, N: AsRef<[Obstacle<'m>]>>(self, max_distance: u32, near: impl Fn(Bounds) -> N) -> Option<Push> {
+        let max_distance = i64::from(max_distance).min(i32::MAX.into());
+        let mut reach = FIRST_REACH.min(max_distance);
+        loop {
+            let obstacles = near(self.bounds().grown([reach; 2]));
+            let obstacles = obstacles.as_ref();
+            let Some(blocker) = self.blocker(obstacles) else { return Some(Push { by: [0, 0], obstacle: None }) };
+            if let Some(by) = dispatch(Nearest { mover: self, obstacles, reach }) {
+                return Some(Push { by: saturate(by), obstacle: Some(blocker.index) });
+            }
+            if reach == max_distance {
+                return None;
+            }
+            reach = max_distance.min(2 * reach);
+        }
+    }
+}
+
+/// The best free offset within `reach`. Tiles of offsets are tested from the middle outward, each only if it
+/// could beat the best so far.
+struct Nearest<'a> {
+    mover: Placed<'a>,
+    obstacles: &'a [Obstacle<'a>],
+    reach: i64,
+}
+
+impl Kernel for Nearest<'_> {
+    type Output = Option<Point>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Option<Point> {
+        let square = Bounds::new([0, 0], [1, 1]).grown([self.reach; 2]);
+        // The squared length, y and x.
+        let mut best = (self.reach.pow(2), i64::MAX, 0);
+        for (top, rise) in outward(TILE_ROWS as i64, self.reach) {
+            for (left, run) in outward(64, self.reach) {
+                if rise.pow(2) + run.pow(2) > best.0 {
+                    break;
+                }
+                let mut tile = tile_of(square, [left, top]).map(|wanted| !wanted);
+                let mover = self.mover.moved([left, top]);
+                let swept = mover.bounds().swept(Bounds::new([0, 0], [64, TILE_ROWS as i64]));
+                for Obstacle { placed, .. } in self.obstacles {
+                    if swept.may_meet(placed.bounds()) {
+                        mark_blocked::<S>(
+                            &mover.mask.bitmap,
+                            &placed.mask.bitmap,
+                            difference(mover.position, placed.position),
+                            &mut tile,
+                        );
+                    }
+                }
+                for (y, blocked) in (top..).zip(tile) {
+                    let (before, after) = (!blocked & low_bits(-left), !blocked & !low_bits(-left));
+                    let bits = [before.checked_ilog2(), (after != 0).then_some(after.trailing_zeros())];
+                    best = bits
+                        .into_iter()
+                        .flatten()
+                        .map(|bit| left + i64::from(bit))
+                        .map(|x| (x * x + y * y, y, x))
+                        .fold(best, Ord::min);
+                }
+            }
+        }
+        (best.1 != i64::MAX).then_some([best.2, best.1])
+    }
+}
+
+/// Where each tile of this `side` starts, from the one round zero outward, and how near to zero it comes.
+#[inline(always)]
+fn outward(side: i64, reach: i64) -> impl Iterator<Item = (i64, i64)> {
+    let start = move |turn: i64| (if turn % 2 == 0 { -turn / 2 } else { (turn + 1) / 2 }) * side - side / 2;
+    (0..)
+        .map(start)
+        .map(move |start| (start, 0.clamp(start, start + side - 1).abs()))
+        .take_while(move |&(_, gap)| gap <= reach)
+}

@@ -1,0 +1,91 @@
+//! Rays against masks.
+
+use super::Obstacle;
+use super::line::{Block, Line, Mover};
+use super::normal::normal_at;
+use crate::Placed;
+use crate::bounds::{Bounds, Point, difference, saturate};
+use crate::polygon::segment::precise;
+
+/// Where a ray first enters a solid pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// The share of the way that was free, from 0 to 1.
+    pub t: f32,
+    /// The solid world pixel.
+    pub pixel: [i32; 2],
+    /// A unit vector out of the mask that follows its slope, or zero if the ray `started_inside`.
+    pub normal: [f32; 2],
+    /// Whether the ray starts in a solid pixel.
+    pub started_inside: bool,
+}
+
+impl<'m> Placed<'m> {
+    /// Where the line `from` one point `to` another first enters a solid pixel.
+    ///
+    /// Exactly through a corner, it passes if a pixel on either side is clear: so it skims along stairs, and
+    /// cannot slip through a 1 px diagonal.
+    pub fn raycast(self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<RayHit> {
+        Ray::new(from.into(), to.into())?.cast(&Obstacle::alone(self)).map(|(_, hit)| hit)
+    }
+
+    /// [`Placed::raycast`] against a list as if it were one mask, with the index of the item that was hit.
+    ///
+    /// `obstacle` gives a [`Placed`], or an `Option` of one.
+    pub fn raycast_list<'a, T, P: Into<Option<Self>>>(
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        items: &'a [T],
+        obstacle: impl Fn(&'a T) -> P,
+    ) -> Option<(usize, RayHit)> {
+        let ray = Ray::new(from.into(), to.into())?;
+        ray.cast(&Obstacle::near(ray.line.bounds(), items, obstacle))
+    }
+}
+
+struct Ray {
+    from: [f32; 2],
+    to: [f32; 2],
+    line: Line,
+}
+
+impl Ray {
+    fn new(from: [f32; 2], to: [f32; 2]) -> Option<Self> {
+        let (start, end) = (precise(from), precise(to));
+        (start.is_finite() && end.is_finite()).then(|| Self { from, to, line: Line::new(start, end) })
+    }
+
+    fn cast(&self, obstacles: &[Obstacle]) -> Option<(usize, RayHit)> {
+        let first = self.line.first_cell();
+        if let Some(obstacle) = obstacles.iter().find(|obstacle| Cell.hits(first, obstacle.placed)) {
+            return Some((
+                obstacle.index,
+                RayHit { t: 0.0, pixel: saturate(first), normal: [0.0; 2], started_inside: true },
+            ));
+        }
+        let Block { obstacle, from, to } = self.line.first_block(Cell, obstacles)?;
+        let axis = usize::from(from[0] == to[0]);
+        let (start, end, border) =
+            (f64::from(self.from[axis]), f64::from(self.to[axis]), from[axis].max(to[axis]) as f64);
+        let (t, normal) =
+            (((border - start) / (end - start)).abs() as f32, normal_at(to, difference(to, from), obstacles));
+        Some((obstacle.index, RayHit { t, pixel: saturate(to), normal, started_inside: false }))
+    }
+}
+
+/// The world pixel that a ray is in.
+#[derive(Clone, Copy)]
+struct Cell;
+
+impl Mover for Cell {
+    #[inline(always)]
+    fn bounds(self) -> Bounds {
+        Bounds::new([0, 0], [1, 1])
+    }
+
+    #[inline(always)]
+    fn hits(self, cell: Point, obstacle: Placed) -> bool {
+        obstacle.mask.bitmap.get(difference(cell, obstacle.position))
+    }
+}

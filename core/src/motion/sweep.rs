@@ -1,0 +1,117 @@
+//! Moving a mask along a line.
+
+use std::ops::ControlFlow::Continue;
+
+use glam::DVec2;
+
+use super::Obstacle;
+use super::line::{Block, Line, Mover};
+use super::normal::normal_at;
+use crate::Placed;
+use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
+use crate::shape::{Sealed, meet};
+use crate::simd::ones;
+
+/// Where a sweep was stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The mover's last free position, or its start if it `started_inside`.
+    pub stop: [i32; 2],
+    /// The obstacle's world pixel that blocks the next step: the topmost, then leftmost, of several.
+    pub point: [i32; 2],
+    /// A unit vector out of the obstacle that follows its slope, or zero if the mover `started_inside`.
+    pub normal: [f32; 2],
+    /// Whether the mover overlapped the obstacle from the start.
+    pub started_inside: bool,
+}
+
+impl Placed<'_> {
+    /// Where this first runs into `obstacle` as it moves by `motion`, however far.
+    ///
+    /// It follows the line one axis step at a time, so it cannot slip through a 1 px diagonal. Where two steps
+    /// are equally near the line it takes a free one, x first.
+    ///
+    /// ```
+    /// use hitmask::Mask;
+    ///
+    /// let (bullet, wall) = (Mask::from_fn(2, 2, |_| true)?, Mask::from_fn(1, 100, |_| true)?);
+    /// let impact = bullet.at([0, 50]).sweep([5000, 0], wall.at([300, 0])).unwrap();
+    /// assert_eq!((impact.stop, impact.normal), ([298, 50], [-1.0, 0.0]));
+    /// # Ok::<(), hitmask::Error>(())
+    /// ```
+    pub fn sweep(self, motion: impl Into<[i32; 2]>, obstacle: Placed<'_>) -> Option<Impact> {
+        self.impact(widen(motion.into()), &Obstacle::alone(obstacle)).map(|(_, impact)| impact)
+    }
+
+    /// [`Placed::sweep`] against a list as if it were one mask, with the index of the item that was hit.
+    ///
+    /// `obstacle` gives a [`Placed`], or an `Option` of one.
+    pub fn sweep_list<'a, 'm, T, P: Into<Option<Placed<'m>>>>(
+        self,
+        motion: impl Into<[i32; 2]>,
+        items: &'a [T],
+        obstacle: impl Fn(&'a T) -> P,
+    ) -> Option<(usize, Impact)> {
+        let motion = widen(motion.into());
+        self.impact(motion, &Obstacle::near(self.bounds().swept(Bounds::spanning([0, 0], motion)), items, obstacle))
+    }
+
+    fn impact(self, motion: Point, obstacles: &[Obstacle]) -> Option<(usize, Impact)> {
+        if let Some(Obstacle { index, placed }) = self.blocker(obstacles) {
+            let (stop, point) = (saturate(self.position), self.first_overlap(placed)?);
+            return Some((index, Impact { stop, point, normal: [0.0; 2], started_inside: true }));
+        }
+        let Block { obstacle, from, to } = self.first_block(motion, obstacles)?;
+        let (point, normal) = self.moved(from).touch(difference(to, from), obstacle, obstacles)?;
+        Some((
+            obstacle.index,
+            Impact { stop: saturate(sum(self.position, from)), point, normal, started_inside: false },
+        ))
+    }
+
+    /// For a mover that starts free. The block's cells are offsets from its position.
+    pub(super) fn first_block<'a>(self, [x, y]: Point, obstacles: &[Obstacle<'a>]) -> Option<Block<'a>> {
+        Line::new(DVec2::splat(0.5), DVec2::new(x as f64, y as f64) + 0.5).first_block(self, obstacles)
+    }
+
+    /// The pixel of `blocker` that stops a `step`, and the normal of `obstacles` there.
+    pub(super) fn touch(self, step: Point, blocker: Obstacle, obstacles: &[Obstacle]) -> Option<([i32; 2], [f32; 2])> {
+        let mover = self.moved(step);
+        let first = meet::first(mover.form(), blocker.placed.form())?;
+        // The end of a long contact may be in a corner, or at a ledge; its middle has the slope that is rested on.
+        let is_long = obstacles.len() > 1 || mover.overlap_area(blocker.placed) > 4;
+        let pixel = if is_long { mover.middle_of_overlap(obstacles).unwrap_or(first) } else { first };
+        Some((saturate(first), normal_at(pixel, step, obstacles)))
+    }
+
+    /// The shared pixel that is nearest to the middle of their box.
+    fn middle_of_overlap(self, obstacles: &[Obstacle]) -> Option<Point> {
+        let shared = |obstacle: &Obstacle| meet::shared_bounds(self.form(), obstacle.placed.form());
+        let bounds = obstacles.iter().map(shared).fold(Bounds::EMPTY, Bounds::union);
+        let rank = |[x, y]: Point| {
+            ((2 * x + 1 - bounds.left - bounds.right).pow(2) + (2 * y + 1 - bounds.top - bounds.bottom).pow(2), y, x)
+        };
+        let mut nearest = None;
+        for obstacle in obstacles {
+            let _ = meet::pair_tiles(self.form(), obstacle.placed.form(), &mut |[left, top], tile| {
+                let pixels = (top..).zip(tile).flat_map(|(y, &word)| ones(word).map(move |bit| [left + bit as i64, y]));
+                nearest = pixels.chain(nearest).min_by_key(|&pixel| rank(pixel));
+                Continue(())
+            });
+        }
+        nearest
+    }
+}
+
+impl Mover for Placed<'_> {
+    #[inline(always)]
+    fn bounds(self) -> Bounds {
+        Placed::bounds(self)
+    }
+
+    #[inline(always)]
+    fn hits(self, cell: Point, obstacle: Placed) -> bool {
+        self.moved(cell).overlaps(obstacle)
+    }
+}
