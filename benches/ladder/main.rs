@@ -1,6 +1,7 @@
 //! hitmask beside its baselines and peers. `HITMASK_SPRITES=folder cargo bench` uses your own sprites.
 
 mod lists;
+mod motion;
 mod pairs;
 mod polygons;
 mod poses;
@@ -22,6 +23,7 @@ fn main() -> ExitCode {
     pairs::run(&mut table, &sets);
     lists::run(&mut table, middle);
     poses::run(&mut table, middle);
+    motion::run(&mut table, &sets[0].sprites, &sets[sets.len() - 1].sprites);
     polygons::run(&mut table);
     table.print();
     ExitCode::SUCCESS

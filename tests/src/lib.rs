@@ -2,11 +2,13 @@
 
 mod outline;
 mod picture;
+mod stepping;
 
 /// The examples in the README and the manual, compiled and run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/polygons.md")]
+#[doc = include_str!("../../docs/motion.md")]
 struct Docs;
 
 use std::sync::{Mutex, PoisonError};
@@ -15,6 +17,7 @@ use fastrand::Rng;
 use hitmask::Backend;
 pub use outline::{Point, Rings, gap, rectangle, scatter, star, turn};
 pub use picture::{Picture, PixelSet, first_of, pixels_of, rect_round};
+pub use stepping::{searched, stepped};
 
 /// Runs `check` `rounds` times on each back end that this CPU has, with the same seeds on each.
 pub fn on_every_backend(rounds: u64, mut check: impl FnMut(&mut Rng)) {

@@ -1,6 +1,6 @@
 //! A warm frame allocates nothing.
 
-use hitmask::{Arena, Baked, Circle, HitMap, Hits, Polygon, Pose};
+use hitmask::{Arena, Baked, Circle, HitMap, Hits, Polygon, Pose, Walker};
 use hitmask_tests::{Picture, star, with_threads};
 
 /// On one thread, where the counter sees everything.
@@ -46,5 +46,14 @@ fn poses_and_edits() {
         ground.erase(posed);
         ground.draw(Circle::new([9.0, 9.0], 30.0));
         (posed.bake_into(&mut baked), posed.overlaps(posed), posed.overlap_area(mask.at([0, 0])))
+    });
+}
+
+#[test]
+fn motion() {
+    let (mask, tiles) = (Picture::full(16, 16).mask(), (0..1000).map(|index| [16 * index, 0]).collect::<Vec<_>>());
+    assert_warm_frame_allocates_nothing(|| {
+        let surfaces = Walker::new([99, -9], 2).walk_list(&mask, [9.0, 9.0], &tiles, |&at| mask.at(at));
+        (surfaces, mask.at([0, -99]).sweep([9, 999], mask.at([0, 0])), mask.at([0, 0]).raycast([-9.0; 2], [9.0; 2]))
     });
 }
