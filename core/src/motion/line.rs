@@ -15,7 +15,7 @@ use crate::simd::{Kernel, Simd, dispatch};
 
 /// The steps that one test of a swept box may skip. Below the least, they are tested one by one; above the
 /// most, the box of a diagonal would be mostly far from the line.
-const LEAST_LEAP: i64 = 8;
+const LEAST_LEAP: i64 = 4;
 const MOST_LEAP: i64 = 256;
 
 pub(super) struct Line {
@@ -36,6 +36,12 @@ pub(super) trait Mover: Copy {
     /// Its box in cell (0, 0).
     fn bounds(self) -> Bounds;
     fn hits(self, cell: Point, obstacle: Placed) -> bool;
+
+    /// [`Self::hits`], for a caller that is a kernel.
+    #[inline(always)]
+    fn hits_on<S: Simd>(self, cell: Point, obstacle: Placed) -> bool {
+        self.hits(cell, obstacle)
+    }
 }
 
 /// The step that could not be taken.
@@ -79,8 +85,12 @@ impl Line {
     fn cells(&self, diagonal: i64) -> [Point; 2] {
         // The line crosses the middle of the diagonal's cells near the corner at this x.
         let middle = (diagonal + 1) as f64;
-        let corner = nearest_whole((self.moment + self.span.x * middle) * self.per_diagonal);
-        let side = self.segment.side(DVec2::new(corner as f64, middle - corner as f64));
+        let crossing = (self.moment + self.span.x * middle) * self.per_diagonal;
+        let corner = nearest_whole(crossing);
+        let mut side = crossing - corner as f64;
+        if side.abs() <= 1e-14 * (crossing.abs() + middle.abs()) {
+            side = self.segment.side(DVec2::new(corner as f64, middle - corner as f64));
+        }
         let (least, most) = (self.start[0].max(diagonal - self.end[1]), self.end[0].min(diagonal - self.start[1]));
         let cell = |x: i64| {
             let x = x.max(least).min(most);
@@ -100,9 +110,13 @@ impl Line {
         // A line along an axis gives an infinity or a NaN for the other, which `max` and `min` pass over.
         let at_x = |x: i64| x as f64 + (x as f64 * self.span.y - self.moment) / self.span.x;
         let at_y = |y: i64| y as f64 + (y as f64 * self.span.x + self.moment) / self.span.y;
-        let first = (at_x(cells.left).max(at_y(cells.top)) - 3.0) as i64;
-        let last = (at_x(cells.right).min(at_y(cells.bottom)) + 2.0) as i64;
-        first.max(self.start[0] + self.start[1] + 1)..last.min(self.end[0] + self.end[1] + 1)
+        // A long line at a grazing angle loses digits to cancellation.
+        let spare = 3.0 + 1e-8 * (self.span.x + self.span.y);
+        let first = (at_x(cells.left).max(at_y(cells.top)) - spare) as i64;
+        let last = (at_x(cells.right).min(at_y(cells.bottom)) + spare) as i64;
+        let passed = cells.intersection(Bounds::spanning(self.start, self.end));
+        let first = first.max(passed.left + passed.top).max(self.start[0] + self.start[1] + 1);
+        first..last.min(passed.right + passed.bottom - 1)
     }
 }
 
@@ -142,7 +156,11 @@ impl<'a, M: Mover> Kernel for Search<'_, 'a, M> {
         for &obstacle in self.obstacles {
             let stretch = self.line.diagonals_in(obstacle.placed.bounds().reached_by(self.mover.bounds()));
             let end = first.map_or(stretch.end, |(found, _)| stretch.end.min(found));
-            first = self.along::<S>(stretch.start..end, obstacle.placed).map(|found| (found, obstacle)).or(first);
+            if stretch.start < end
+                && let Some(found) = self.along::<S>(stretch.start..end, obstacle.placed)
+            {
+                first = Some((found, obstacle));
+            }
         }
         first
     }
@@ -154,22 +172,29 @@ impl<M: Mover> Search<'_, '_, M> {
     fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {
         let Self { line, mover, obstacles } = *self;
         let reach = mover.bounds().moved([-obstacle.position[0], -obstacle.position[1]]);
-        let mut leap = MOST_LEAP / 4;
+        // The steps from `start` to `doubt` are what is left of the last box that was not clear.
+        let (mut leap, mut doubt, mut cell) = (MOST_LEAP / 2, start, line.cells(start)[0]);
         while start < end {
-            let stop = end.min(start + leap);
-            let cells = Bounds::spanning(line.cells(start)[0], line.cells(stop - 1)[0]);
-            if !obstacle.mask.bitmap.any_in::<S::Words>(reach.swept(cells)) {
-                (start, leap) = (stop, MOST_LEAP.min(leap + leap / 2));
-            } else if stop - start > LEAST_LEAP {
-                leap = (stop - start + 1) / 2;
-            } else {
-                for diagonal in start..stop {
+            let doubtful = doubt - start;
+            if (1..=LEAST_LEAP).contains(&doubtful) {
+                for diagonal in start..doubt {
                     let [preferred, other] = line.cells(diagonal);
-                    if mover.hits(preferred, obstacle) && (preferred == other || is_blocked(mover, other, obstacles)) {
+                    if mover.hits_on::<S>(preferred, obstacle)
+                        && (preferred == other || is_blocked(mover, other, obstacles))
+                    {
                         return Some(diagonal);
                     }
+                    cell = preferred;
                 }
-                start = stop;
+                (start, leap) = (doubt, LEAST_LEAP);
+                continue;
+            }
+            let stop = if doubtful > 0 { start + doubtful / 2 } else { end.min(start + leap) };
+            let last = line.cells(stop - 1)[0];
+            if obstacle.mask.bitmap.any_in::<S::Words>(reach.swept(Bounds::spanning(cell, last))) {
+                doubt = stop;
+            } else {
+                (start, cell, leap) = (stop, last, MOST_LEAP.min(4 * leap));
             }
         }
         None

@@ -4,60 +4,99 @@
 //! joins the side from which the pixel was reached counts, so the far side of a thin wall does not cancel it.
 
 use glam::DVec2;
-use wide::u16x16;
 
 use super::Obstacle;
 use crate::bounds::{Point, difference};
 use crate::polygon::segment::rounded;
+use crate::simd::tile::TILE_ROWS;
+use crate::simd::{Kernel, Simd, Words, dispatch};
 
 /// Wide enough to see a step on a slope of 1 in 8, and narrow enough for a row of the disc to fit 16 bits.
 pub(super) const RADIUS: i64 = 7;
 
-const SIDE: usize = 2 * RADIUS as usize + 1;
+/// 16 × 16 pixels, four rows a word, with the pixel in question at ([`RADIUS`], [`RADIUS`]).
+type Patch = [u64; 4];
 
-const DISC: [u16; SIDE] = {
-    let (mut rows, mut row) = ([0; SIDE], 0);
-    while row < SIDE {
-        let half = (RADIUS * (RADIUS + 1) - (row as i64 - RADIUS).pow(2)).isqrt();
-        rows[row] = ((2 << (2 * half)) - 1) << (RADIUS - half);
+/// Its last row and column are clear, so that no shift carries from one row into the next.
+const DISC: Patch = {
+    let (mut patch, mut row) = ([0; 4], 0);
+    while row <= 2 * RADIUS {
+        let half = (RADIUS * (RADIUS + 1) - (row - RADIUS).pow(2)).isqrt();
+        patch[row as usize / 4] |= ((2 << (2 * half)) - 1) << (RADIUS - half + row % 4 * 16);
         row += 1;
     }
-    rows
+    patch
 };
+
+/// For each bit of a place in a word, the places that have it: four bits of the column, and two of the row.
+const PLACE_BITS: [u64; 6] = [
+    0xaaaa_aaaa_aaaa_aaaa,
+    0xcccc_cccc_cccc_cccc,
+    0xf0f0_f0f0_f0f0_f0f0,
+    0xff00_ff00_ff00_ff00,
+    0xffff_0000_ffff_0000,
+    0xffff_ffff_0000_0000,
+];
 
 /// The normal of all `obstacles` together at a solid `pixel`, which was reached by `step` from an open one.
 pub(super) fn normal_at(pixel: Point, step: Point, obstacles: &[Obstacle]) -> [f32; 2] {
-    let mut open = [0; 16];
-    open[..SIDE].copy_from_slice(&DISC);
-    for Obstacle { placed, .. } in obstacles {
-        let [left, top] = difference(pixel, placed.position).map(|middle| middle - RADIUS);
-        let column = placed.mask.bitmap.column(left);
-        (top..).zip(&mut open).for_each(|(y, row)| *row &= !column.row(y) as u16);
-    }
-    let mut seed = [0; 16];
-    seed[(RADIUS - step[1]) as usize] = 1 << (RADIUS - step[0]);
-    let mut sums = [0; 2];
-    for (y, row) in (-RADIUS..).zip(flooded(seed, open)) {
-        let count = |bits: u16| i64::from((row & bits).count_ones());
-        sums[0] += count(0xaaaa) + 2 * count(0xcccc) + 4 * count(0xf0f0) + 8 * count(0xff00) - RADIUS * count(0xffff);
-        sums[1] += y * count(0xffff);
-    }
+    let sums = dispatch(OpenSpace { pixel, step, obstacles });
     // A speck has open space all round, and then the face that was met is the best answer.
     let [x, y] =
         if sums[0] * step[0] + sums[1] * step[1] > 0 || sums == [0, 0] { step.map(|along| -along) } else { sums };
     rounded(DVec2::new(x as f64, y as f64).normalize())
 }
 
-/// The pixels of `open` that `seed` joins by their sides. The last row of each is clear.
-fn flooded(seed: [u16; 16], open: [u16; 16]) -> [u16; 16] {
-    let (mut reached, open) = (u16x16::from(seed), u16x16::from(open));
-    loop {
-        let rows = reached.to_array();
-        let shifted = |by: usize| u16x16::from(std::array::from_fn::<u16, 16, _>(|row| rows[(row + by) % 16]));
-        let grown = (reached | reached << 1_u32 | reached >> 1_u32 | shifted(1) | shifted(15)) & open;
-        if grown == reached {
-            return rows;
+/// The sum of the offsets from `pixel` to the open pixels that count.
+struct OpenSpace<'a> {
+    pixel: Point,
+    step: Point,
+    obstacles: &'a [Obstacle<'a>],
+}
+
+impl Kernel for OpenSpace<'_> {
+    type Output = Point;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Point {
+        let mut open = DISC;
+        for Obstacle { placed, .. } in self.obstacles {
+            let [x, y] = difference(self.pixel, placed.position);
+            let (column, mut rows) = (placed.mask.bitmap.column(x - RADIUS), [0; TILE_ROWS]);
+            for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
+                column.rows::<S::Words>(y - RADIUS + row as i64).store(&mut rows[row..]);
+            }
+            for (row, word) in rows.into_iter().enumerate() {
+                open[row / 4] &= !((word & 0xffff) << (row % 4 * 16));
+            }
         }
-        reached = grown;
+        let (first, mut seed) = ((RADIUS - self.step[1]) * 16 + RADIUS - self.step[0], [0; 4]);
+        seed[first as usize / 64] = 1 << (first % 64);
+        let mut sums = [0; 2];
+        for (quarter, word) in flooded(seed, open).into_iter().enumerate() {
+            for (bit, places) in PLACE_BITS.into_iter().enumerate() {
+                sums[bit / 4] += i64::from((word & places).count_ones()) << (bit % 4);
+            }
+            let count = i64::from(word.count_ones());
+            sums = [sums[0] - RADIUS * count, sums[1] + (4 * quarter as i64 - RADIUS) * count];
+        }
+        sums
+    }
+}
+
+/// The pixels of `open` that `reached` joins by their sides.
+#[inline(always)]
+fn flooded(mut reached: Patch, open: Patch) -> Patch {
+    loop {
+        let mut changed = 0;
+        for quarter in 0..4 {
+            let (word, above, below) = (reached[quarter], reached[(quarter + 3) % 4], reached[(quarter + 1) % 4]);
+            let grown =
+                (word | word << 1 | word >> 1 | word << 16 | word >> 16 | above >> 48 | below << 48) & open[quarter];
+            (reached[quarter], changed) = (grown, changed | (grown ^ word));
+        }
+        if changed == 0 {
+            return reached;
+        }
     }
 }

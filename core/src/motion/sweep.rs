@@ -10,7 +10,7 @@ use super::normal::normal_at;
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
 use crate::shape::{Sealed, meet};
-use crate::simd::ones;
+use crate::simd::{Simd, ones};
 
 /// Where a sweep was stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,5 +113,10 @@ impl Mover for Placed<'_> {
     #[inline(always)]
     fn hits(self, cell: Point, obstacle: Placed) -> bool {
         self.moved(cell).overlaps(obstacle)
+    }
+
+    #[inline(always)]
+    fn hits_on<S: Simd>(self, cell: Point, obstacle: Placed) -> bool {
+        self.moved(cell).against(obstacle).overlaps_on::<S>()
     }
 }

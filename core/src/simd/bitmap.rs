@@ -154,7 +154,7 @@ impl Bitmap {
     /// The 64 pixels from `pixel` rightward, clear where they lie outside the image.
     #[inline]
     pub fn word_at(&self, [left, top]: Point) -> u64 {
-        self.column(left).row(top)
+        self.column(left).rows::<Word>(top).sum()
     }
 
     /// The pixel at each lane's `x` and `y`, clear outside the image.
@@ -300,11 +300,6 @@ impl Column<'_> {
     #[inline(always)]
     pub fn span(&self) -> Span {
         self.span
-    }
-
-    #[inline(always)]
-    pub fn row(&self, row: i64) -> u64 {
-        self.rows::<Word>(row).sum()
     }
 
     /// The rows from `top`, which may be anywhere.
