@@ -44,7 +44,7 @@ pub(super) trait Mover: Copy {
     }
 }
 
-/// The step that could not be taken.
+/// The step that could not be taken; from the first cell to itself, if the mover is blocked there.
 pub(super) struct Block<'a> {
     pub obstacle: Obstacle<'a>,
     pub from: Point,
@@ -63,19 +63,15 @@ impl Line {
         Self { mirror, segment, start, end, span, moment, per_diagonal: (span.x + span.y).recip() }
     }
 
-    pub fn first_cell(&self) -> Point {
-        mirrored(self.start, self.mirror)
-    }
-
     pub fn bounds(&self) -> Bounds {
-        Bounds::spanning(self.first_cell(), mirrored(self.end, self.mirror))
+        Bounds::spanning(mirrored(self.start, self.mirror), mirrored(self.end, self.mirror))
     }
 
-    /// The first step that `mover`, which is free in the first cell, cannot take.
+    /// The first step that `mover` cannot take.
     #[inline]
     pub fn first_block<'a>(&self, mover: impl Mover, obstacles: &[Obstacle<'a>]) -> Option<Block<'a>> {
         let (diagonal, obstacle) = dispatch(Search { line: self, mover, obstacles })?;
-        let [preferred, other] = self.cells(diagonal - 1);
+        let [preferred, other] = self.cells((diagonal - 1).max(self.start[0] + self.start[1]));
         let from = if preferred != other && is_blocked(mover, preferred, obstacles) { other } else { preferred };
         Some(Block { obstacle, from, to: self.cells(diagonal)[0] })
     }
@@ -99,7 +95,7 @@ impl Line {
         [cell(corner - i64::from(side < 0.0)), cell(corner - i64::from(side <= 0.0))]
     }
 
-    /// The diagonals after the first on which the line may be in `cells`.
+    /// The diagonals on which the line may be in `cells`.
     #[inline(always)]
     fn diagonals_in(&self, cells: Bounds) -> Range<i64> {
         if cells.intersection(self.bounds()).is_empty() {
@@ -112,11 +108,10 @@ impl Line {
         let at_y = |y: i64| y as f64 + (y as f64 * self.span.x + self.moment) / self.span.y;
         // A long line at a grazing angle loses digits to cancellation.
         let spare = 3.0 + 1e-8 * (self.span.x + self.span.y);
-        let first = (at_x(cells.left).max(at_y(cells.top)) - spare) as i64;
-        let last = (at_x(cells.right).min(at_y(cells.bottom)) + spare) as i64;
         let passed = cells.intersection(Bounds::spanning(self.start, self.end));
-        let first = first.max(passed.left + passed.top).max(self.start[0] + self.start[1] + 1);
-        first..last.min(passed.right + passed.bottom - 1)
+        let first = (at_x(cells.left).max(at_y(cells.top)) - spare).max((passed.left + passed.top) as f64);
+        let last = (at_x(cells.right).min(at_y(cells.bottom)) + spare).min((passed.right + passed.bottom - 1) as f64);
+        first as i64..last as i64
     }
 }
 

@@ -57,14 +57,13 @@ impl Ray {
     }
 
     fn cast(&self, obstacles: &[Obstacle]) -> Option<(usize, RayHit)> {
-        let first = self.line.first_cell();
-        if let Some(obstacle) = obstacles.iter().find(|obstacle| Cell.hits(first, obstacle.placed)) {
+        let Block { obstacle, from, to } = self.line.first_block(Cell, obstacles)?;
+        if from == to {
             return Some((
                 obstacle.index,
-                RayHit { t: 0.0, pixel: saturate(first), normal: [0.0; 2], started_inside: true },
+                RayHit { t: 0.0, pixel: saturate(to), normal: [0.0; 2], started_inside: true },
             ));
         }
-        let Block { obstacle, from, to } = self.line.first_block(Cell, obstacles)?;
         let axis = usize::from(from[0] == to[0]);
         let (start, end, border) =
             (f64::from(self.from[axis]), f64::from(self.to[axis]), from[axis].max(to[axis]) as f64);

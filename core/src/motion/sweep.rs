@@ -58,11 +58,11 @@ impl Placed<'_> {
     }
 
     fn impact(self, motion: Point, obstacles: &[Obstacle]) -> Option<(usize, Impact)> {
-        if let Some(Obstacle { index, placed }) = self.blocker(obstacles) {
-            let (stop, point) = (saturate(self.position), self.first_overlap(placed)?);
-            return Some((index, Impact { stop, point, normal: [0.0; 2], started_inside: true }));
-        }
         let Block { obstacle, from, to } = self.first_block(motion, obstacles)?;
+        if from == to {
+            let (stop, point) = (saturate(self.position), self.first_overlap(obstacle.placed)?);
+            return Some((obstacle.index, Impact { stop, point, normal: [0.0; 2], started_inside: true }));
+        }
         let (point, normal) = self.moved(from).touch(difference(to, from), obstacle, obstacles)?;
         Some((
             obstacle.index,
@@ -70,7 +70,7 @@ impl Placed<'_> {
         ))
     }
 
-    /// For a mover that starts free. The block's cells are offsets from its position.
+    /// The block's cells are offsets from its position.
     pub(super) fn first_block<'a>(self, [x, y]: Point, obstacles: &[Obstacle<'a>]) -> Option<Block<'a>> {
         Line::new(DVec2::splat(0.5), DVec2::new(x as f64, y as f64) + 0.5).first_block(self, obstacles)
     }

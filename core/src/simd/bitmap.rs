@@ -175,11 +175,12 @@ impl Bitmap {
         let mut left = area.left;
         while left < area.right {
             let last = (area.right - 1).min(left + 63);
-            let mut top = area.top;
-            while top < area.bottom {
+            let span = self.spans[left as usize / 64].union(self.spans[last as usize / 64]);
+            let (mut top, bottom) = (area.top.max(span.top.into()), area.bottom.min(span.bottom.into()));
+            while top < bottom {
                 // SAFETY: the bounds are inside the image.
                 let (low, high): (W, W) = unsafe { (self.rows_unchecked(left, top), self.rows_unchecked(last, top)) };
-                let wanted = W::first_rows(area.bottom - top).and(W::splat(u64::MAX >> (63 - (last - left))));
+                let wanted = W::first_rows(bottom - top).and(W::splat(u64::MAX >> (63 - (last - left))));
                 if low.funnel(high, left as u32 % 64).and(wanted).any() {
                     return true;
                 }
