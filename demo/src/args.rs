@@ -17,6 +17,8 @@ pub enum SceneName {
     Boat,
     /// Drag, turn and scale two images, and see where their masks meet
     Inspect,
+    /// Walk, jump and dig through hills and caves
+    Terrain,
 }
 
 impl SceneName {

@@ -11,4 +11,5 @@ mod pen;
 mod rect;
 pub mod scene;
 mod sprite;
+pub mod terrain;
 pub mod trees;

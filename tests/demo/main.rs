@@ -5,3 +5,4 @@ mod inspect;
 mod play;
 mod program;
 mod sliding;
+mod terrain;

@@ -40,7 +40,9 @@ fn the_same_seed_gives_the_same_bytes() {
 #[test]
 fn the_other_scenes_play_headless_and_repeatably() {
     let folder = tempdir().unwrap();
-    for (scene, progress) in [("ball", "wall steps"), ("boat", "buoys"), ("inspect", "shared pixels")] {
+    for (scene, progress) in
+        [("ball", "wall steps"), ("boat", "buoys"), ("inspect", "shared pixels"), ("terrain", "craters")]
+    {
         let [first, again] = [(); 2].map(|()| {
             let summary = summary(folder.path(), &format!("{scene} --headless --seed 7 --screenshot out.png"));
             assert_eq!(field(&summary, "steps"), "600");
