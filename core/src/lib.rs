@@ -13,7 +13,7 @@ mod shape;
 #[allow(unsafe_code)]
 mod simd;
 
-pub use batch::{HitMap, Hits};
+pub use batch::{HitMap, Hits, PairFinder};
 pub use error::Error;
 pub use mask::{Grid, Mask, Pixels, Region, Solid};
 pub use motion::{Impact, Push, RayHit, Surface, Surfaces, Walker};

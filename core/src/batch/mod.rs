@@ -3,8 +3,10 @@
 mod hit_map;
 mod hits;
 mod list;
+mod pairs;
 mod scan;
 mod threads;
 
 pub use hit_map::HitMap;
 pub use hits::Hits;
+pub use pairs::PairFinder;

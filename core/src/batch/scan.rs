@@ -28,8 +28,8 @@ pub(super) fn all<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T], hits: &m
         threads => {
             // Several chunks a thread, since the first to start must make up for the others' waking.
             let length = words.len().div_ceil(threads * 16);
-            threads::for_each_chunk(words, length, |number, words| {
-                dispatch(Scan { test, items: &rest[number * length * WORD..], words });
+            threads::for_each_run(words, length, |first, words| {
+                dispatch(Scan { test, items: &rest[first * WORD..], words });
             });
         }
     }
@@ -47,7 +47,7 @@ pub(super) fn any<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T]) -> bool 
     found
         || match threads::worth(nanoseconds * (rest.len() / SAMPLE) as u64) {
             1 => rest.chunks(BLOCK).any(|block| search(block).0),
-            _ => threads::any_chunk(rest, BLOCK, |block| search(block).0),
+            _ => threads::any_run(rest, BLOCK, |block| search(block).0),
         }
 }
 

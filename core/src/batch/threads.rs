@@ -4,31 +4,58 @@
 use rayon::prelude::*;
 
 /// Waking the pool costs about 16 µs, so a job shorter than this, in nanoseconds, stays on its own thread.
+#[cfg(feature = "rayon")]
 const CROSSOVER: u64 = 60_000;
 
 /// How many threads should share a job that takes one thread about `nanoseconds`.
 #[inline]
 pub(super) fn worth(nanoseconds: u64) -> usize {
-    if nanoseconds < CROSSOVER {
-        return 1;
+    match nanoseconds {
+        #[cfg(feature = "rayon")]
+        CROSSOVER.. => rayon::current_num_threads(),
+        _ => 1,
     }
-    #[cfg(feature = "rayon")]
-    return rayon::current_num_threads();
-    #[cfg(not(feature = "rayon"))]
-    1
 }
 
-/// Runs `work` on each chunk of `items`, with its number.
-pub(super) fn for_each_chunk<T: Send>(items: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Sync) {
-    #[cfg(feature = "rayon")]
-    let chunks = items.par_chunks_mut(length);
-    #[cfg(not(feature = "rayon"))]
-    let chunks = items.chunks_mut(length);
-    chunks.enumerate().for_each(|(number, chunk)| work(number, chunk));
+/// Runs a job of several parallel steps inside the pool, so that it wakes once and not for each.
+pub(super) fn together(threads: usize, job: impl FnOnce() + Send) {
+    match threads {
+        #[cfg(feature = "rayon")]
+        2.. => rayon::scope(|_| job()),
+        _ => job(),
+    }
 }
 
-/// Whether `test` holds for any chunk of `items`.
-pub(super) fn any_chunk<'a, T: Sync>(items: &'a [T], length: usize, test: impl Fn(&'a [T]) -> bool + Sync) -> bool {
+pub(super) fn both(a: impl FnOnce() + Send, b: impl FnOnce() + Send) {
+    #[cfg(feature = "rayon")]
+    rayon::join(a, b);
+    #[cfg(not(feature = "rayon"))]
+    let _ = (a(), b());
+}
+
+/// Runs `work` on each run of `length` items, with where it starts. A single run stays on this thread.
+pub(super) fn for_each_run<T: Send>(items: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+    let runs = items.len().div_ceil(length);
+    for_each_run_with(items, length, &mut vec![(); runs], |first, run, ()| work(first, run));
+}
+
+/// [`for_each_run`], where each run has one of `states`, of which there are as many.
+pub(super) fn for_each_run_with<T: Send, S: Send>(
+    items: &mut [T],
+    length: usize,
+    states: &mut [S],
+    work: impl Fn(usize, &mut [T], &mut S) + Sync,
+) {
+    let work = |(number, (run, state))| work(number * length, run, state);
+    match states.len() {
+        #[cfg(feature = "rayon")]
+        2.. => items.par_chunks_mut(length).zip(states).enumerate().for_each(work),
+        _ => items.chunks_mut(length).zip(states).enumerate().for_each(work),
+    }
+}
+
+/// Whether `test` holds for any run of `length` items.
+pub(super) fn any_run<'a, T: Sync>(items: &'a [T], length: usize, test: impl Fn(&'a [T]) -> bool + Sync) -> bool {
     #[cfg(feature = "rayon")]
     return items.par_chunks(length).any(&test);
     #[cfg(not(feature = "rayon"))]
