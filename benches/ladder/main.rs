@@ -1,5 +1,6 @@
 //! hitmask beside its baselines and peers. `HITMASK_SPRITES=folder cargo bench` uses your own sprites.
 
+mod crowds;
 mod lists;
 mod motion;
 mod pairs;
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
     lists::run(&mut table, middle);
     poses::run(&mut table, middle);
     motion::run(&mut table, &sets[0].sprites, &sets[sets.len() - 1].sprites);
+    crowds::run(&mut table, &sets[0].sprites);
     polygons::run(&mut table);
     table.print();
     ExitCode::SUCCESS

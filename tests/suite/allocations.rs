@@ -1,6 +1,6 @@
 //! A warm frame allocates nothing.
 
-use hitmask::{Arena, Baked, Circle, HitMap, Hits, Polygon, Pose, Walker};
+use hitmask::{Arena, Baked, Circle, HitMap, Hits, PairFinder, Polygon, Pose, Walker};
 use hitmask_tests::{Picture, star, with_threads};
 
 /// On one thread, where the counter sees everything.
@@ -55,5 +55,15 @@ fn motion() {
     assert_warm_frame_allocates_nothing(|| {
         let surfaces = Walker::new([99, -9], 2).walk_list(&mask, [9.0, 9.0], &tiles, |&at| mask.at(at));
         (surfaces, mask.at([0, -99]).sweep([9, 999], mask.at([0, 0])), mask.at([0, 0]).raycast([-9.0; 2], [9.0; 2]))
+    });
+}
+
+#[test]
+fn crowds() {
+    let (mask, mut finder) = (Picture::full(9, 9).mask(), PairFinder::new());
+    let crowd: Vec<[i32; 2]> = (0..20_000).map(|index| [index % 150 * 8, index / 150 * 20]).collect();
+    assert_warm_frame_allocates_nothing(|| {
+        finder.within(&crowd, |&at| mask.at(at)).len()
+            + finder.between(&crowd, |&at| mask.at(at), &crowd[..99], |&at| mask.at(at)).len()
     });
 }

@@ -1,4 +1,4 @@
-//! One list's boxes, dealt into bands and sorted by their left sides.
+//! One list's boxes, dealt into bands and sorted by the columns of their left sides.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::simd::{Kernel, Simd, dispatch};
 /// Entries after the last, for a vector to hang over.
 const OVERHANG: usize = 16;
 
-/// A box's left side, and its item's index.
+/// The column of a box's left side, and its item's index.
 type Key = [u32; 2];
 
 #[derive(Default)]
@@ -25,10 +25,8 @@ pub(super) struct Bands {
     /// The entries: a box in a band, with one array for each thing that is loaded into lanes.
     pub keys: Vec<Key>,
     spare: Vec<Key>,
-    pub lefts: Vec<u32>,
-    pub tops: Vec<u32>,
-    pub bottoms: Vec<u32>,
-    pub rights: Vec<u32>,
+    /// Left, right, top and bottom.
+    pub sides: [Vec<u32>; 4],
 }
 
 /// One run of boxes, dealt by one thread.
@@ -53,7 +51,7 @@ impl Hand {
         let keys = resized(&mut self.keys, to_starts(ends));
         for (index, &corners) in (first..).zip(boxes) {
             layout.for_each_band(corners, |band| {
-                keys[ends[band]] = [corners.left, index as u32];
+                keys[ends[band]] = [corners.left >> layout.column_log, index as u32];
                 ends[band] += 1;
             });
         }
@@ -93,24 +91,30 @@ impl Bands {
         let length = self.starts[layout.count as usize];
         let entries = Entries {
             keys: [&mut self.keys, &mut self.spare].map(|keys| resized(keys, length)),
-            sides: [&mut self.lefts, &mut self.tops, &mut self.bottoms, &mut self.rights]
+            sides: self.sides.each_mut()
                 .map(|side| resized(side, length + OVERHANG)),
         };
         let grain = if threads > 1 { length / (8 * threads) } else { length };
         Filler { boxes: &self.boxes, hands, starts: &self.starts, grain }.fill(0..layout.count as usize, entries);
     }
 
-    pub fn len(&self) -> usize {
+    #[inline(always)]
+pub fn lefts(&self) -> &[u32] { &self.sides[0] }
+
+#[inline(always)]
+pub fn tops(&self) -> &[u32] { &self.sides[2] }
+
+pub fn len(&self) -> usize {
         self.keys.len()
     }
 
     /// Roughly how many boxes of `other` a sweep of these will test, judging by one entry of each band.
     pub fn sampled_tests(&self, other: &Self) -> u64 {
         let in_band = |(own, theirs): (&[usize], &[usize])| {
-            let (middle, lefts) = (own[0].midpoint(own[1]), &other.lefts[theirs[0]..theirs[1]]);
-            let reached = lefts.partition_point(|&left| left <= self.rights[middle]);
+            let (middle, lefts) = (own[0].midpoint(own[1]), &other.lefts()[theirs[0]..theirs[1]]);
+            let reached = lefts.partition_point(|&left| left <= self.sides[1][middle]);
             (own[1] - own[0]) as u64
-                * reached.saturating_sub(lefts.partition_point(|&left| left < self.lefts[middle])) as u64
+                * reached.saturating_sub(lefts.partition_point(|&left| left < self.lefts()[middle])) as u64
         };
         self.starts.windows(2).zip(other.starts.windows(2)).map(in_band).sum()
     }
@@ -138,10 +142,13 @@ impl<P: Shape, F: Fn(usize) -> P> Kernel for Measure<'_, F> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Survey {
-        let mut survey = Survey::NOTHING;
-        for (index, corners) in (self.first..).zip(self.boxes) {
+        for (index, corners) in (self.first..).zip(self.boxes.iter_mut()) {
             *corners = Corners::of((self.shape)(index).form().bounds());
-            survey = survey.and(Survey::of(*corners));
+        }
+        // Apart from the closure, this loop runs in lanes.
+        let mut survey = Survey::NOTHING;
+        for &corners in self.boxes.iter() {
+            survey = survey.and(Survey::of(corners));
         }
         survey
     }
@@ -183,7 +190,7 @@ impl Filler<'_> {
         }
         let mut sorter = Sorter::new();
         for band in bands.filter(|&band| self.starts[band] < self.starts[band + 1]) {
-            let Entries { keys: [keys, spare], sides: [lefts, tops, bottoms, rights] } =
+            let Entries { keys: [keys, spare], sides: [lefts, rights, tops, bottoms] } =
                 entries.take(self.starts[band + 1] - self.starts[band]);
             self.hands.iter().map(|hand| hand.band(band)).fold(0, |start, dealt| {
                 keys[start..start + dealt.len()].copy_from_slice(dealt);
@@ -191,7 +198,7 @@ impl Filler<'_> {
             });
             let (least, most) =
                 keys.iter().fold((u32::MAX, 0), |(least, most), &[left, _]| (least.min(left), most.max(left)));
-            sorter.sort(keys, spare, u32::BITS - (most - least).leading_zeros(), |[left, _]| (left - least).into());
+            sorter.sort(keys, spare, [least, most]);
             for ((((&[_, index], left), top), bottom), right) in
                 keys.iter().zip(lefts).zip(tops).zip(bottoms).zip(rights)
             {

@@ -2,6 +2,7 @@
 
 use super::bands::Bands;
 use crate::bounds::Bounds;
+use crate::simd::Ints;
 
 /// A band is 2 to this power times a typical box's height: few boxes then lie in two, and few more share
 /// an x range than one vector tests.
@@ -12,10 +13,8 @@ const ITEMS_A_BAND: u64 = 16;
 
 /// A box in unsigned coordinates, with its last column and row included.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Corners {
-    pub left: u32,
-    pub top: u32,
-    pub right: u32,
+#[repr(C)]
+pub(super) struct Corners { pub left: u32, pub right: u32, pub top: u32,
     pub bottom: u32,
 }
 
@@ -25,11 +24,15 @@ impl Corners {
     /// What lies past `i32` is put on its edge, where it can only meet too much.
     #[inline(always)]
     pub fn of(bounds: Bounds) -> Self {
-        let unsigned = |value: i64| (value + (1 << 31)).clamp(0, u32::MAX.into()) as u32;
         let Bounds { left, top, right, bottom } = bounds;
-        let corners =
-            Self { left: unsigned(left), top: unsigned(top), right: unsigned(right - 1), bottom: unsigned(bottom - 1) };
-        if bounds.is_empty() { Self::EMPTY } else { corners }
+        let sides = [left, right - 1, top, bottom - 1].map(|side| side + (1 << 31));
+        let is_plain = (sides[0] | sides[1] | sides[2] | sides[3]) >> 32 == 0 && !bounds.is_empty();
+        let [left, right, top, bottom] = match is_plain {
+            true => sides.map(|side| side as u32),
+            false if bounds.is_empty() => return Self::EMPTY,
+            false => sides.map(|side| side.clamp(0, u32::MAX.into()) as u32),
+        };
+        Self { left, right, top, bottom }
     }
 
     #[inline(always)]
@@ -45,18 +48,18 @@ pub(super) struct Survey {
     top: u32,
     bottom: u32,
     heights: u64,
-    /// Their mean gives a typical height that a few giants do not move.
+    /// Their means give a typical size that a few giants do not move.
     height_logs: u64,
-}
+width_logs: u64, }
 
 impl Survey {
-    pub const NOTHING: Self = Self { count: 0, top: u32::MAX, bottom: 0, heights: 0, height_logs: 0 };
+    pub const NOTHING: Self = Self { count: 0, top: u32::MAX, bottom: 0, heights: 0, height_logs: 0, width_logs: 0 };
 
     #[inline(always)]
     pub fn of(corners: Corners) -> Self {
         let (Corners { top, bottom, .. }, height) = (corners, corners.bottom.saturating_sub(corners.top));
-        let height_logs = (u32::BITS - height.leading_zeros()).into();
-        Self { count: (!corners.is_empty()).into(), top, bottom, heights: height.into(), height_logs }
+        let [height_logs, width_logs] = [height, corners.right - corners.left].map(|side| (u32::BITS - side.leading_zeros()).into());
+        Self { count: (!corners.is_empty()).into(), top, bottom, heights: height.into(), height_logs, width_logs }
     }
 
     #[inline(always)]
@@ -65,8 +68,9 @@ impl Survey {
             count: self.count + other.count,
             top: self.top.min(other.top),
             bottom: self.bottom.max(other.bottom),
-            heights: self.heights.saturating_add(other.heights),
+            heights: self.heights.wrapping_add(other.heights),
             height_logs: self.height_logs + other.height_logs,
+width_logs: self.width_logs + other.width_logs,
         }
     }
 }
@@ -78,17 +82,18 @@ pub(super) struct Layout {
     top: u32,
     height_log: u32,
     pub count: u32,
-}
+/// Boxes are sorted only by columns about as wide as they are, which saves a pass of the sort.
+pub column_log: u32, }
 
 impl Layout {
     pub fn new(sides: &[&Bands]) -> Self {
         let survey = sides.iter().map(|side| side.survey()).fold(Survey::NOTHING, Survey::and);
         let mut height_log = (survey.height_logs / survey.count.max(1)) as u32 + BAND_OVER_BOX;
-        loop {
-            let needed = (u64::from(survey.bottom.saturating_sub(survey.top)) >> height_log) + 1;
+        let column_log = ((survey.width_logs / survey.count.max(1)) as u32).min(31);
+loop { let needed = (u64::from(survey.bottom.saturating_sub(survey.top)) >> height_log) + 1;
             // Odd, so that things a power of two apart do not all wrap onto one band.
             let layout =
-                Self { top: survey.top, height_log, count: needed.min((survey.count / ITEMS_A_BAND) | 1) as u32 };
+                Self { top: survey.top, height_log, column_log, count: needed.min((survey.count / ITEMS_A_BAND) | 1) as u32 };
             // A box is in a band once, twice if it straddles, and once more for each band's height that it has.
             let extra = |corners: Corners| u64::from(corners.bottom.saturating_sub(corners.top)) >> height_log;
             let capped = || {
@@ -102,8 +107,11 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
-    pub fn band_at(self, y: u32) -> usize {
+    /// Where the column of each lane starts.
+#[inline(always)]
+pub fn columns<I: Ints>(self, lefts: I) -> I { lefts.and(I::splat(u32::MAX << self.column_log)) }
+
+#[inline(always)] pub fn band_at(self, y: u32) -> usize {
         let band = self.unwrapped(y);
         (if band < self.count { band } else { band % self.count }) as usize
     }
@@ -114,11 +122,12 @@ impl Layout {
         if corners.is_empty() {
             return;
         }
-        let mut band = self.band_at(corners.top);
+        let band = self.band_at(corners.top);
         visit(band);
-        for _ in 0..(self.unwrapped(corners.bottom) - self.unwrapped(corners.top)).min(self.count - 1) {
-            band = if band + 1 == self.count as usize { 0 } else { band + 1 };
-            visit(band);
+        let more = self.unwrapped(corners.bottom) - self.unwrapped(corners.top);
+        if more != 0 {
+            let count = self.count as usize;
+            (band + 1..band + count).take(more as usize).for_each(|next| visit(if next < count { next } else { next - count }));
         }
     }
 

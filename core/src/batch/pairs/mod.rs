@@ -65,7 +65,7 @@ impl PairFinder {
             self.pairs.clear();
             self.sweep(layout, Partners::Later, &shape, &shape, threads);
         });
-        self.sorted([items.len(); 2])
+        self.sorted(items.len())
     }
 
     /// The indices `[i, j]` of each item of `first` and item of `second` whose shapes overlap, sorted.
@@ -97,7 +97,7 @@ impl PairFinder {
                 self.sweep(layout, partners, &first_shape, &second_shape, threads);
             }
         });
-        self.sorted([first.len(), second.len()])
+        self.sorted(first.len())
     }
 
     /// Adds the pairs that one sweep finds.
@@ -124,11 +124,11 @@ impl PairFinder {
         found.iter().for_each(|found| self.pairs.extend_from_slice(found));
     }
 
-    fn sorted(&mut self, lengths: [usize; 2]) -> &[[u32; 2]] {
-        let [first_bits, second_bits] = lengths.map(|length| usize::BITS - length.leading_zeros());
+    /// `length` is that of the first list.
+    fn sorted(&mut self, length: usize) -> &[[u32; 2]] {
         self.spare.resize(self.pairs.len(), [0; 2]);
-        let key = |[first, second]: [u32; 2]| u64::from(first) << second_bits | u64::from(second);
-        sort::Sorter::new().sort(&mut self.pairs, &mut self.spare, first_bits + second_bits, key);
+        sort::Sorter::new().sort(&mut self.pairs, &mut self.spare, [0, length as u32]);
+        self.pairs.chunk_by_mut(|a, b| a[0] == b[0]).for_each(|run| run.sort_unstable_by_key(|pair| pair[1]));
         &self.pairs
     }
 }

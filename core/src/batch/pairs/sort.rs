@@ -14,18 +14,18 @@ impl Sorter {
         Self { counts: [0; _] }
     }
 
-    /// Sorts by a key of `bits` bits. `spare` is as long as `items`.
-    #[inline]
-    pub fn sort(&mut self, items: &mut [[u32; 2]], spare: &mut [[u32; 2]], bits: u32, key: impl Fn([u32; 2]) -> u64) {
+    /// Sorts by each item's first number, which is from `least` to `most`. `spare` is as long as `items`.
+    pub fn sort(&mut self, items: &mut [[u32; 2]], spare: &mut [[u32; 2]], [least, most]: [u32; 2]) {
         if items.len() < LEAST_FOR_RADIX {
-            return items.sort_unstable_by_key(|&item| key(item));
+            return items.sort_unstable_by_key(|item| item[0]);
         }
-        let passes = bits.div_ceil(items.len().ilog2().min(MAX_DIGIT_BITS));
+        let bits = u32::BITS - (most - least).leading_zeros();
+        let passes = bits.div_ceil((items.len().ilog2() + 2).min(MAX_DIGIT_BITS));
         let (mut from, mut to) = (items, spare);
         for pass in 0..passes {
             let digit_bits = bits.div_ceil(passes);
             let digit = |item: [u32; 2]| {
-                (key(item) >> (pass * digit_bits)) as usize & ((1 << digit_bits) - 1) & ((1 << MAX_DIGIT_BITS) - 1)
+                ((item[0] - least) >> (pass * digit_bits)) as usize & ((1 << digit_bits) - 1) & ((1 << MAX_DIGIT_BITS) - 1)
             };
             self.counts[..1 << digit_bits].fill(0);
             from.iter().for_each(|&item| self.counts[digit(item)] += 1);

@@ -1,0 +1,132 @@
+//! Every pair in a crowd.
+
+use fastrand::Rng;
+use hitmask::{Circle, Mask, PairFinder, Placed, Polygon, Pose};
+use hitmask_tests::{Picture, any_position, near, on_every_backend, scatter, star, with_threads};
+
+type Member<'a> = Option<(&'a Mask, [i32; 2])>;
+
+fn place<'a>(member: &Member<'a>) -> Option<Placed<'a>> {
+    member.map(|(mask, at)| mask.at(at))
+}
+
+fn all_pairs(first: usize, second: usize, overlaps: impl Fn(usize, usize) -> bool) -> Vec<[u32; 2]> {
+    let pairs = (0..first).flat_map(|i| (0..second).map(move |j| [i, j]));
+    pairs.filter(|&[i, j]| overlaps(i, j)).map(|pair| pair.map(|index| index as u32)).collect()
+}
+
+/// Even, in far clumps, in a row, in a column, or piled; with some dead, and sometimes with giants.
+fn crowd<'a>(count: usize, small: &'a [Mask], giants: &'a [Mask], rng: &mut Rng) -> Vec<Member<'a>> {
+    let (layout, giant_share, clumps) = (rng.u8(..5), [0, 1, 40][rng.usize(..3)], [(); 4].map(|()| any_position(rng)));
+    let member = |index: usize| {
+        let at = match layout {
+            0 => near([0, 0], 12 * count.isqrt() as i32, rng),
+            1 => near(clumps[index % 4], 6 * count.isqrt() as i32, rng),
+            2 => [rng.i32(0..=9 * count as i32), 0],
+            3 => [0, rng.i32(0..=9 * count as i32)],
+            _ => near(clumps[0], 3, rng),
+        };
+        let masks = if rng.u8(..100) < giant_share { giants } else { small };
+        (rng.u8(..20) > 0).then(|| (&masks[rng.usize(..masks.len())], at))
+    };
+    (0..count).map(member).collect()
+}
+
+fn masks(rng: &mut Rng) -> (Vec<Mask>, Vec<Mask>) {
+    let giants = [(300, 300), (2, 3000), (3000, 2)].map(|(width, height)| Picture::full(width, height).mask());
+    ((0..8).map(|_| Picture::random(24, rng).mask()).collect(), giants.into())
+}
+
+#[test]
+fn crowds_match_the_all_pairs_loop() {
+    let (mut finder, (small, giants)) = (PairFinder::new(), masks(&mut Rng::with_seed(1)));
+    on_every_backend(120, |rng| {
+        let crowd = crowd([0, 1, 2, 17, 150, 500][rng.usize(..6)], &small, &giants, rng);
+        let meet = |a: &Member, b: &Member| place(a).is_some_and(|a| a.overlaps(place(b)));
+        assert_eq!(
+            finder.within(&crowd, place),
+            all_pairs(crowd.len(), crowd.len(), |i, j| i < j && meet(&crowd[i], &crowd[j]))
+        );
+        let (a, b) = crowd.split_at(rng.usize(..=crowd.len()));
+        assert_eq!(finder.between(a, place, b, place), all_pairs(a.len(), b.len(), |i, j| meet(&a[i], &b[j])));
+    });
+}
+
+#[test]
+fn crowds_of_other_shapes_match_the_all_pairs_loop() {
+    let (mut finder, (small, _)) = (PairFinder::new(), masks(&mut Rng::with_seed(2)));
+    on_every_backend(4, |rng| {
+        let center = [[0.0, 0.0], [3e9, -5e3]][rng.usize(..2)];
+        let mut spot = || scatter([0.0, center[1]], 150.0, rng);
+        let posed: Vec<_> = (0..150).map(|i| small[i % 8].posed(Pose::new(spot()).with_rotation(i as f32))).collect();
+        let polygons: Vec<Polygon> =
+            (0..150).map(|i| Polygon::new(star(spot(), 5, |_| 0.1 + (i % 20) as f32)).unwrap()).collect();
+        let circles: Vec<Circle> = (0..150)
+            .map(|i| Circle::new(spot().map(|v| v + center[0] * (i % 2) as f32), (i % 20) as f32 - 1.0))
+            .collect();
+        assert_eq!(
+            finder.within(&posed, |&posed| posed),
+            all_pairs(150, 150, |i, j| i < j && posed[i].overlaps(posed[j]))
+        );
+        assert_eq!(
+            finder.within(&circles, |&circle| circle),
+            all_pairs(150, 150, |i, j| i < j && circles[i].overlaps_circle(circles[j]))
+        );
+        assert_eq!(
+            finder.within(&polygons, |polygon| polygon),
+            all_pairs(150, 150, |i, j| i < j && polygons[i].overlaps_polygon(&polygons[j]))
+        );
+        assert_eq!(
+            finder.between(&posed, |&posed| posed, &polygons, |polygon| polygon),
+            all_pairs(150, 150, |i, j| posed[i].overlaps(&polygons[j]))
+        );
+        assert_eq!(
+            finder.between(&circles, |&circle| circle, &polygons, |polygon| polygon),
+            all_pairs(150, 150, |i, j| polygons[j].overlaps_circle(circles[i]))
+        );
+    });
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_pairs() {
+    let (mut finder, (small, giants)) = (PairFinder::new(), masks(&mut Rng::with_seed(3)));
+    for seed in 0..20 {
+        // The same seed gives the same layout; piles are kept short.
+        let is_pile = Rng::with_seed(seed).u8(..5) == 4;
+        let crowd = crowd(if is_pile { 700 } else { 9001 }, &small, &giants[..1], &mut Rng::with_seed(seed));
+        let mut pairs = |threads| {
+            with_threads(threads, || {
+                (
+                    finder.within(&crowd, place).to_vec(),
+                    finder.between(&crowd[..99], place, &crowd[99..], place).to_vec(),
+                )
+            })
+        };
+        let alone = pairs(1);
+        assert!(pairs(2) == alone && pairs(7) == alone, "seed {seed}");
+    }
+}
+
+/// Each of these would take minutes, or gigabytes, if it were quadratic.
+#[test]
+fn time_and_memory_follow_the_sprites_in_any_layout() {
+    const COUNT: i32 = 300_000;
+    let (dot, terrain) = (Picture::full(2, 2).mask(), Mask::from_fn(4, 60_000, |_| true).unwrap());
+    let layouts: [fn(i32) -> [i32; 2]; 5] = [
+        |i| [3 * i, 0],
+        |i| [0, 3 * i],
+        |i| [0, 4096 * i],
+        |i| [i / 4 % 300 * 3 + i % 2 * 1_000_000_000, i / 1200 * 3 - i / 2 % 2 * 1_000_000_000],
+        |i| [i % 600 * 3, i / 600 * 120 + 63],
+    ];
+    for layout in layouts {
+        let crowd: Vec<Member> =
+            (0..COUNT).map(|i| Some((&dot, layout(i)))).chain([Some((&terrain, [-9, 0]))]).collect();
+        let used = with_threads(1, || {
+            allocation_counter::measure(|| assert!(PairFinder::new().within(&crowd, place).is_empty()))
+        });
+        assert!(used.bytes_max < 100 * COUNT as u64, "{used:?}");
+    }
+    let pile = vec![Some((&dot, [0, 0])); COUNT as usize];
+    assert_eq!(PairFinder::new().between(&pile, place, &pile[..1], place).len(), pile.len());
+}
