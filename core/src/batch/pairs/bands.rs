@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::layout::{Corners, Layout, Survey};
-use super::sort::{Sorter, to_starts};
+use super::sort::Sorter;
 use crate::Shape;
 use crate::batch::threads;
 use crate::simd::{Kernel, Simd, dispatch};
@@ -33,14 +33,14 @@ pub(super) struct Bands {
 #[derive(Default)]
 struct Hand {
     survey: Option<Survey>,
-    /// Where each band ends in `keys`.
-    ends: Vec<usize>,
-    keys: Vec<Key>,
+    /// Where each band ends in `dealt`.
+ends: Vec<usize>,
+/// Whole boxes, with their items' indices: fetching them later would miss the cache for each.
+dealt: Vec<(Corners, u32)>,
 }
 
 impl Hand {
-    fn band(&self, band: usize) -> &[Key] {
-        &self.keys[band.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[band]]
+    fn band(&self, band: usize) -> &[(Corners, u32)] { &self.dealt[band.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[band]]
     }
 
     fn deal(&mut self, boxes: &[Corners], first: usize, layout: Layout) {
@@ -48,10 +48,10 @@ impl Hand {
         self.ends.resize(layout.count as usize, 0);
         let ends = &mut self.ends[..];
         boxes.iter().for_each(|&corners| layout.for_each_band(corners, |band| ends[band] += 1));
-        let keys = resized(&mut self.keys, to_starts(ends));
+        let dealt = resized(&mut self.dealt, ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start)));
         for (index, &corners) in (first..).zip(boxes) {
             layout.for_each_band(corners, |band| {
-                keys[ends[band]] = [corners.left >> layout.column_log, index as u32];
+                dealt[ends[band]] = (corners, index as u32);
                 ends[band] += 1;
             });
         }
@@ -95,7 +95,7 @@ impl Bands {
                 .map(|side| resized(side, length + OVERHANG)),
         };
         let grain = if threads > 1 { length / (8 * threads) } else { length };
-        Filler { boxes: &self.boxes, hands, starts: &self.starts, grain }.fill(0..layout.count as usize, entries);
+        Filler { layout, boxes: &self.boxes, hands, starts: &self.starts, grain }.fill(0..layout.count as usize, entries);
     }
 
     #[inline(always)]
@@ -171,6 +171,7 @@ impl Entries<'_> {
 }
 
 struct Filler<'a> {
+layout: Layout,
     boxes: &'a [Corners],
     hands: &'a [Hand],
     starts: &'a [usize],
@@ -190,20 +191,27 @@ impl Filler<'_> {
         }
         let mut sorter = Sorter::new();
         for band in bands.filter(|&band| self.starts[band] < self.starts[band + 1]) {
-            let Entries { keys: [keys, spare], sides: [lefts, rights, tops, bottoms] } =
-                entries.take(self.starts[band + 1] - self.starts[band]);
-            self.hands.iter().map(|hand| hand.band(band)).fold(0, |start, dealt| {
-                keys[start..start + dealt.len()].copy_from_slice(dealt);
-                start + dealt.len()
-            });
-            let (least, most) =
-                keys.iter().fold((u32::MAX, 0), |(least, most), &[left, _]| (least.min(left), most.max(left)));
-            sorter.sort(keys, spare, [least, most]);
-            for ((((&[_, index], left), top), bottom), right) in
-                keys.iter().zip(lefts).zip(tops).zip(bottoms).zip(rights)
-            {
-                Corners { left: *left, top: *top, right: *right, bottom: *bottom } = self.boxes[index as usize];
-            }
-        }
-    }
+self.fill_band(band, entries.take(self.starts[band + 1] - self.starts[band]), &mut sorter);
+} }
+
+fn fill_band(&self, band: usize, entries: Entries, sorter: &mut Sorter) {
+let Entries { keys: [keys, spare], sides: [lefts, rights, tops, bottoms] } = entries;
+let (dealt, length) = (self.hands.iter().map(|hand| hand.band(band)), keys.len());
+let (lefts, rights, tops, bottoms) = (&mut lefts[..length], &mut rights[..length], &mut tops[..length], &mut bottoms[..length]);
+let mut put = |place: usize, Corners { left, right, top, bottom }: Corners| {
+(lefts[place], rights[place], tops[place], bottoms[place]) = (left, right, top, bottom);
+};
+let column = |corners: Corners| corners.left >> self.layout.column_log;
+let [least, most] = self.layout.columns;
+if (most - least) >> Sorter::digit_bits(length) == 0 {
+return sorter.pass(dealt, most - least + 1, |&(corners, _)| column(corners) - least, |place, &(corners, index)| {
+keys[place][1] = index;
+put(place, corners);
+});
 }
+// The band is sparse, and takes several passes, which move only keys.
+keys.iter_mut().zip(dealt.flatten()).for_each(|(key, &(corners, index))| *key = [column(corners), index]);
+let range = keys.iter().fold([u32::MAX, 0], |[least, most], &[column, _]| [least.min(column), most.max(column)]);
+sorter.sort(keys, spare, range);
+keys.iter().enumerate().for_each(|(place, &[_, index])| put(place, self.boxes[index as usize]));
+} }

@@ -11,6 +11,9 @@ const BAND_OVER_BOX: u32 = 4;
 /// There is at most one band for this many items.
 const ITEMS_A_BAND: u64 = 16;
 
+/// One box in this many is sampled.
+const SAMPLE_STRIDE: usize = 251;
+
 /// A box in unsigned coordinates, with its last column and row included.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -47,19 +50,22 @@ pub(super) struct Survey {
     count: u64,
     top: u32,
     bottom: u32,
-    heights: u64,
+    /// The least and the greatest.
+lefts: [u32; 2],
+heights: u64,
     /// Their means give a typical size that a few giants do not move.
     height_logs: u64,
 width_logs: u64, }
 
 impl Survey {
-    pub const NOTHING: Self = Self { count: 0, top: u32::MAX, bottom: 0, heights: 0, height_logs: 0, width_logs: 0 };
+    pub const NOTHING: Self = Self { count: 0, top: u32::MAX, bottom: 0, lefts: [u32::MAX, 0], heights: 0, height_logs: 0, width_logs: 0 };
 
     #[inline(always)]
     pub fn of(corners: Corners) -> Self {
         let (Corners { top, bottom, .. }, height) = (corners, corners.bottom.saturating_sub(corners.top));
-        let [height_logs, width_logs] = [height, corners.right - corners.left].map(|side| (u32::BITS - side.leading_zeros()).into());
-        Self { count: (!corners.is_empty()).into(), top, bottom, heights: height.into(), height_logs, width_logs }
+        let lefts = [if corners.is_empty() { u32::MAX } else { corners.left }, corners.left];
+let [height_logs, width_logs] = [height, corners.right - corners.left].map(|side| (u32::BITS - side.leading_zeros()).into());
+        Self { count: (!corners.is_empty()).into(), top, bottom, lefts, heights: height.into(), height_logs, width_logs }
     }
 
     #[inline(always)]
@@ -68,7 +74,8 @@ impl Survey {
             count: self.count + other.count,
             top: self.top.min(other.top),
             bottom: self.bottom.max(other.bottom),
-            heights: self.heights.wrapping_add(other.heights),
+            lefts: [self.lefts[0].min(other.lefts[0]), self.lefts[1].max(other.lefts[1])],
+heights: self.heights.wrapping_add(other.heights),
             height_logs: self.height_logs + other.height_logs,
 width_logs: self.width_logs + other.width_logs,
         }
@@ -83,24 +90,31 @@ pub(super) struct Layout {
     height_log: u32,
     pub count: u32,
 /// Boxes are sorted only by columns about as wide as they are, which saves a pass of the sort.
-pub column_log: u32, }
+pub column_log: u32,
+/// The first and last columns that boxes start in.
+pub columns: [u32; 2], }
 
 impl Layout {
     pub fn new(sides: &[&Bands]) -> Self {
         let survey = sides.iter().map(|side| side.survey()).fold(Survey::NOTHING, Survey::and);
         let mut height_log = (survey.height_logs / survey.count.max(1)) as u32 + BAND_OVER_BOX;
         let column_log = ((survey.width_logs / survey.count.max(1)) as u32).min(31);
+let columns = survey.lefts.map(|left| left >> column_log);
 loop { let needed = (u64::from(survey.bottom.saturating_sub(survey.top)) >> height_log) + 1;
             // Odd, so that things a power of two apart do not all wrap onto one band.
             let layout =
-                Self { top: survey.top, height_log, column_log, count: needed.min((survey.count / ITEMS_A_BAND) | 1) as u32 };
+                Self { top: survey.top, height_log, column_log, columns, count: needed.min((survey.count / ITEMS_A_BAND) | 1) as u32 };
             // A box is in a band once, twice if it straddles, and once more for each band's height that it has.
             let extra = |corners: Corners| u64::from(corners.bottom.saturating_sub(corners.top)) >> height_log;
             let capped = || {
                 sides.iter().flat_map(|side| side.boxes()).map(|corners| extra(corners).min(layout.count.into())).sum()
             };
-            let fits = |extra: u64| extra <= survey.count / 4;
-            if layout.count == 1 || fits(survey.heights >> height_log) || fits(capped()) {
+            let fits = |extra: u64| extra <= survey.count / 8;
+            // Few boxes straddle, unless a row of them happens to lie along a border; a sample shows that.
+let sample = || sides.iter().flat_map(|side| side.boxes().step_by(SAMPLE_STRIDE)).filter(|corners| !corners.is_empty());
+let straddling = sample().filter(|corners| layout.unwrapped(corners.top) != layout.unwrapped(corners.bottom)).count();
+let few_straddle = straddling <= 4 + sample().count() / 4;
+if layout.count == 1 || (few_straddle && (fits(survey.heights >> height_log) || fits(capped()))) {
                 return layout;
             }
             height_log += 1;
