@@ -34,13 +34,14 @@ pub(super) struct Bands {
 struct Hand {
     survey: Option<Survey>,
     /// Where each band ends in `dealt`.
-ends: Vec<usize>,
-/// Whole boxes, with their items' indices: fetching them later would miss the cache for each.
-dealt: Vec<(Corners, u32)>,
+    ends: Vec<usize>,
+    /// Whole boxes, with their items' indices: fetching them later would miss the cache for each.
+    dealt: Vec<(Corners, u32)>,
 }
 
 impl Hand {
-    fn band(&self, band: usize) -> &[(Corners, u32)] { &self.dealt[band.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[band]]
+    fn band(&self, band: usize) -> &[(Corners, u32)] {
+        &self.dealt[band.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[band]]
     }
 
     fn deal(&mut self, boxes: &[Corners], first: usize, layout: Layout) {
@@ -48,7 +49,8 @@ impl Hand {
         self.ends.resize(layout.count as usize, 0);
         let ends = &mut self.ends[..];
         boxes.iter().for_each(|&corners| layout.for_each_band(corners, |band| ends[band] += 1));
-        let dealt = resized(&mut self.dealt, ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start)));
+        let dealt =
+            resized(&mut self.dealt, ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start)));
         for (index, &corners) in (first..).zip(boxes) {
             layout.for_each_band(corners, |band| {
                 dealt[ends[band]] = (corners, index as u32);
@@ -91,20 +93,24 @@ impl Bands {
         let length = self.starts[layout.count as usize];
         let entries = Entries {
             keys: [&mut self.keys, &mut self.spare].map(|keys| resized(keys, length)),
-            sides: self.sides.each_mut()
-                .map(|side| resized(side, length + OVERHANG)),
+            sides: self.sides.each_mut().map(|side| resized(side, length + OVERHANG)),
         };
         let grain = if threads > 1 { length / (8 * threads) } else { length };
-        Filler { layout, boxes: &self.boxes, hands, starts: &self.starts, grain }.fill(0..layout.count as usize, entries);
+        Filler { layout, boxes: &self.boxes, hands, starts: &self.starts, grain }
+            .fill(0..layout.count as usize, entries);
     }
 
     #[inline(always)]
-pub fn lefts(&self) -> &[u32] { &self.sides[0] }
+    pub fn lefts(&self) -> &[u32] {
+        &self.sides[0]
+    }
 
-#[inline(always)]
-pub fn tops(&self) -> &[u32] { &self.sides[2] }
+    #[inline(always)]
+    pub fn tops(&self) -> &[u32] {
+        &self.sides[2]
+    }
 
-pub fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.keys.len()
     }
 
@@ -171,7 +177,7 @@ impl Entries<'_> {
 }
 
 struct Filler<'a> {
-layout: Layout,
+    layout: Layout,
     boxes: &'a [Corners],
     hands: &'a [Hand],
     starts: &'a [usize],
@@ -191,27 +197,36 @@ impl Filler<'_> {
         }
         let mut sorter = Sorter::new();
         for band in bands.filter(|&band| self.starts[band] < self.starts[band + 1]) {
-self.fill_band(band, entries.take(self.starts[band + 1] - self.starts[band]), &mut sorter);
-} }
+            self.fill_band(band, entries.take(self.starts[band + 1] - self.starts[band]), &mut sorter);
+        }
+    }
 
-fn fill_band(&self, band: usize, entries: Entries, sorter: &mut Sorter) {
-let Entries { keys: [keys, spare], sides: [lefts, rights, tops, bottoms] } = entries;
-let (dealt, length) = (self.hands.iter().map(|hand| hand.band(band)), keys.len());
-let (lefts, rights, tops, bottoms) = (&mut lefts[..length], &mut rights[..length], &mut tops[..length], &mut bottoms[..length]);
-let mut put = |place: usize, Corners { left, right, top, bottom }: Corners| {
-(lefts[place], rights[place], tops[place], bottoms[place]) = (left, right, top, bottom);
-};
-let column = |corners: Corners| corners.left >> self.layout.column_log;
-let [least, most] = self.layout.columns;
-if (most - least) >> Sorter::digit_bits(length) == 0 {
-return sorter.pass(dealt, most - least + 1, |&(corners, _)| column(corners) - least, |place, &(corners, index)| {
-keys[place][1] = index;
-put(place, corners);
-});
+    fn fill_band(&self, band: usize, entries: Entries, sorter: &mut Sorter) {
+        let Entries { keys: [keys, spare], sides: [lefts, rights, tops, bottoms] } = entries;
+        let (dealt, length) = (self.hands.iter().map(|hand| hand.band(band)), keys.len());
+        let (lefts, rights, tops, bottoms) =
+            (&mut lefts[..length], &mut rights[..length], &mut tops[..length], &mut bottoms[..length]);
+        let mut put = |place: usize, Corners { left, right, top, bottom }: Corners| {
+            (lefts[place], rights[place], tops[place], bottoms[place]) = (left, right, top, bottom);
+        };
+        let column = |corners: Corners| corners.left >> self.layout.column_log;
+        let [least, most] = self.layout.columns;
+        if (most - least) >> Sorter::digit_bits(length) == 0 {
+            return sorter.pass(
+                dealt,
+                most - least + 1,
+                |&(corners, _)| column(corners) - least,
+                |place, &(corners, index)| {
+                    keys[place][1] = index;
+                    put(place, corners);
+                },
+            );
+        }
+        // The band is sparse, and takes several passes, which move only keys.
+        keys.iter_mut().zip(dealt.flatten()).for_each(|(key, &(corners, index))| *key = [column(corners), index]);
+        let range =
+            keys.iter().fold([u32::MAX, 0], |[least, most], &[column, _]| [least.min(column), most.max(column)]);
+        sorter.sort(keys, spare, range);
+        keys.iter().enumerate().for_each(|(place, &[_, index])| put(place, self.boxes[index as usize]));
+    }
 }
-// The band is sparse, and takes several passes, which move only keys.
-keys.iter_mut().zip(dealt.flatten()).for_each(|(key, &(corners, index))| *key = [column(corners), index]);
-let range = keys.iter().fold([u32::MAX, 0], |[least, most], &[column, _]| [least.min(column), most.max(column)]);
-sorter.sort(keys, spare, range);
-keys.iter().enumerate().for_each(|(place, &[_, index])| put(place, self.boxes[index as usize]));
-} }

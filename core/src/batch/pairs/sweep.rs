@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-
-
 use super::bands::Bands;
 use super::layout::Layout;
 use crate::Shape;
@@ -69,13 +67,23 @@ impl<I: Ints> Boxes<I> {
     #[inline(always)]
     fn from(bands: &Bands, first: usize) -> Self {
         let [left, right, top, bottom] = &bands.sides;
-        Self { left: I::load(&left[first..]), right: I::load(&right[first..]), top: I::load(&top[first..]), bottom: I::load(&bottom[first..]) }
+        Self {
+            left: I::load(&left[first..]),
+            right: I::load(&right[first..]),
+            top: I::load(&top[first..]),
+            bottom: I::load(&bottom[first..]),
+        }
     }
 
     #[inline(always)]
     fn copies(bands: &Bands, entry: usize) -> Self {
         let [left, right, top, bottom] = &bands.sides;
-        Self { left: I::splat(left[entry]), right: I::splat(right[entry]), top: I::splat(top[entry]), bottom: I::splat(bottom[entry]) }
+        Self {
+            left: I::splat(left[entry]),
+            right: I::splat(right[entry]),
+            top: I::splat(top[entry]),
+            bottom: I::splat(bottom[entry]),
+        }
     }
 
     /// Of the first `count` lanes, those in which `later` is not yet past this box; and those in which it meets it.
@@ -118,12 +126,14 @@ impl<P: Shape, Q: Shape, F: Fn(usize) -> P, G: Fn(usize) -> Q> Sweep<'_, F, G> {
     #[inline(always)]
     fn side_by_side<I: Ints>(&mut self, band: usize, entries: Range<usize>, batch: &mut Batch) {
         let (first, end) = (entries.start, self.own.starts[band + 1]);
-        let (boxes, mut ahead, mut reached) = (Boxes::<I>::from(self.own, first), 1, low_bits(entries.len().min(I::LANES) as i64));
+        let (boxes, mut ahead, mut reached) =
+            (Boxes::<I>::from(self.own, first), 1, low_bits(entries.len().min(I::LANES) as i64));
         while reached.count_ones() > FEW_LANES {
             let mut meeting = 0;
             for step in 0..4 {
                 let later = end.min(first + ahead + step);
-                let (still, meet) = boxes.against(Boxes::from(self.own, later), (end - later).min(entries.len()), self.layout);
+                let (still, meet) =
+                    boxes.against(Boxes::from(self.own, later), (end - later).min(entries.len()), self.layout);
                 (reached, meeting) = (still, meeting | meet << (16 * step));
             }
             for bit in ones(meeting) {
@@ -157,7 +167,8 @@ impl<P: Shape, Q: Shape, F: Fn(usize) -> P, G: Fn(usize) -> Q> Sweep<'_, F, G> {
         let mine = self.layout.columns(I::splat(self.own.lefts()[entry]));
         loop {
             let theirs = self.layout.columns(I::load(&self.other.lefts()[start..]));
-            let passed = if self.partners == Partners::InSecond { theirs.less_than(mine) } else { !mine.less_than(theirs) };
+            let passed =
+                if self.partners == Partners::InSecond { theirs.less_than(mine) } else { !mine.less_than(theirs) };
             let count = (passed & low_bits((end - start).min(I::LANES) as i64)).count_ones() as usize;
             start += count;
             if count < I::LANES {
