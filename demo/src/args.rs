@@ -3,6 +3,7 @@
 use std::{fmt, path::PathBuf};
 
 use clap::{CommandFactory, Parser, ValueEnum, error::ErrorKind, value_parser};
+use demo::swarm::MAX_COUNT;
 
 pub const HEADLESS_FRAMES: u64 = 600;
 const MAX_TREES: i64 = 10_000_000;
@@ -19,6 +20,8 @@ pub enum SceneName {
     Inspect,
     /// Walk, jump and dig through hills and caves
     Terrain,
+    /// Watch a crowd of sprites light up where they touch
+    Swarm,
 }
 
 impl SceneName {
@@ -55,6 +58,9 @@ pub struct Args {
     /// trees: a storm of N trees, up to 10000000
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u32).range(..=MAX_TREES))]
     pub trees: Option<u32>,
+    /// swarm: N sprites, from 1 to 4000000 [default: 20000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u32).range(1..=i64::from(MAX_COUNT)))]
+    pub count: Option<u32>,
     /// The same seed gives the same game [default: random]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub seed: Option<u64>,
@@ -78,6 +84,7 @@ impl Args {
             ("--player", args.player.is_some(), SceneName::Trees),
             ("--tree", args.tree.is_some(), SceneName::Trees),
             ("--trees", args.trees.is_some(), SceneName::Trees),
+            ("--count", args.count.is_some(), SceneName::Swarm),
         ];
         match scene_flags.into_iter().find(|&(_, is_given, owner)| is_given && owner != args.scene) {
             Some((flag, _, owner)) => {

@@ -21,6 +21,8 @@ pub enum Button {
     TurnRight,
     Grow,
     Shrink,
+    ZoomIn,
+    ZoomOut,
     FlipX,
     FlipY,
     LowerThreshold,

@@ -11,5 +11,6 @@ mod pen;
 mod rect;
 pub mod scene;
 mod sprite;
+pub mod swarm;
 pub mod terrain;
 pub mod trees;

@@ -49,6 +49,8 @@ fn button_for(key: Key) -> Option<Button> {
         Key::E => Some(Button::TurnRight),
         Key::W => Some(Button::Grow),
         Key::S => Some(Button::Shrink),
+        Key::X => Some(Button::ZoomIn),
+        Key::Z => Some(Button::ZoomOut),
         Key::H => Some(Button::FlipX),
         Key::V => Some(Button::FlipY),
         Key::A => Some(Button::LowerThreshold),

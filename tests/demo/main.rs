@@ -5,4 +5,5 @@ mod inspect;
 mod play;
 mod program;
 mod sliding;
+mod swarm;
 mod terrain;

@@ -157,3 +157,20 @@ fn a_storm_keeps_a_million_trees() {
     assert_eq!(field(&summary, "hit maps"), "3 of 3");
     assert_ne!(field(&summary, "red steps"), "0");
 }
+
+#[test]
+fn a_swarm_is_repeatable_and_its_count_is_checked() {
+    let folder = tempdir().unwrap();
+    let [first, again] = [(); 2].map(|()| {
+        let summary = summary(folder.path(), "swarm --count 3000 --headless --seed 7 --frames 30 --screenshot out.png");
+        assert_eq!(field(&summary, "sprites"), "3000");
+        assert_ne!(field(&summary, "pairs"), "0");
+        fs::read(folder.path().join("out.png")).unwrap()
+    });
+    assert!(first == again);
+    for args in ["swarm --count 4000001", "swarm --count 0", "ball --count 5"] {
+        let output = run(folder.path(), args);
+        assert_eq!(output.status.code(), Some(2), "{args}");
+        assert!(String::from_utf8(output.stderr).unwrap().contains("--count"), "{args}");
+    }
+}
