@@ -1,4 +1,42 @@
-//! Exact 2D collision for games.
+//! Exact 2D collision for games: the answers of the per-pixel loop, from word-wide ANDs in SIMD lanes.
+//!
+//! ```
+//! use hitmask::{Hits, Mask};
+//!
+//! let rock = Mask::from_fn(32, 32, |[x, y]| (x - 16).pow(2) + (y - 16).pow(2) < 256)?;
+//! assert!(!rock.at([0, 0]).overlaps(rock.at([28, 28]))); // Only the boxes' corners meet.
+//!
+//! let (rocks, mut hits) = ([[90, 0], [20, 10], [28, 28]], Hits::new());
+//! rock.at([0, 0]).hits(&rocks, |&position| rock.at(position), &mut hits);
+//! assert!(hits.iter().eq([1]));
+//! # Ok::<(), hitmask::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Make, cut, edit or trace a mask | [`Mask`] |
+//! | Test two sprites, or one against a list | [`Placed`], and [`Posed`] with rotation and scale |
+//! | Test one sprite against many copies of another | [`HitMap`] |
+//! | Find every pair in a crowd | [`PairFinder`] |
+//! | Cast rays, sweep, push out or walk | [`Placed::raycast`], [`Placed::sweep`], [`Placed::push_out`], [`Walker`] |
+//! | Collide circles and polygons | [`Polygon`], [`Arena`] |
+//!
+//! # Conventions
+//!
+//! - x runs right and y down. Pixel (i, j) covers [i, i+1) × [j, j+1). A position is an image's top-left corner.
+//! - Vectors come in as anything that converts to an array, such as tuples and glam's, mint's or nalgebra's
+//!   vectors, and go out as arrays.
+//! - Queries do not panic. Any `i32` position is valid, and returned coordinates saturate. An empty mask, a NaN,
+//!   an infinity, a zero scale or a negative radius hits nothing.
+//! - Once buffers have grown, overlap queries allocate nothing. Every type is `Send + Sync`.
+//! - Within one version, answers do not depend on the CPU, the [`Backend`] or the number of threads.
+//!
+//! # Features
+//!
+//! Both are on by default, and every query exists without them.
+//!
+//! - `image`: masks from image files.
+//! - `rayon`: long lists and crowds run on the caller's current rayon pool, where that pays.
 #![warn(missing_docs)]
 
 mod batch;

@@ -9,6 +9,7 @@ mod stepping;
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/polygons.md")]
 #[doc = include_str!("../../docs/motion.md")]
+#[doc = include_str!("../../docs/guide.md")]
 struct Docs;
 
 use std::sync::{Mutex, PoisonError};

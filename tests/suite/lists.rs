@@ -82,6 +82,20 @@ fn large_dithered_masks_make_a_map() {
 }
 
 #[test]
+fn a_map_of_big_hollow_masks_has_their_free_offsets() {
+    let ring = |radius: i32| {
+        Mask::from_fn(2 * radius as u32, 2 * radius as u32, |[x, y]| {
+            ((radius - 3).pow(2)..radius.pow(2)).contains(&((x - radius).pow(2) + (y - radius).pow(2)))
+        })
+    };
+    let (outer, inner) = (ring(600).unwrap(), ring(270).unwrap());
+    let map = HitMap::new(&outer, &inner).unwrap();
+    for at in (-560..1220).step_by(13).flat_map(|y| (-560..1220).step_by(7).map(move |x| [x, y])) {
+        assert_eq!(map.overlaps([0, 0], at), outer.at([0, 0]).overlaps(inner.at(at)), "{at:?}");
+    }
+}
+
+#[test]
 fn an_oversize_map_is_refused() {
     let (wide, tall) = (Picture::full(20_000, 1).mask(), Picture::full(1, 20_000).mask());
     let error = HitMap::new(&wide, &tall).unwrap_err();

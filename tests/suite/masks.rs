@@ -72,6 +72,17 @@ fn a_mask_takes_about_a_bit_a_pixel() {
 }
 
 #[test]
+fn every_public_type_is_send_and_sync() {
+    use hitmask::*;
+    fn shareable<T: Send + Sync>() {}
+    shareable::<(Mask, Pixels, Grid, Region, Rect, Solid, Error, Backend, Placed, Pose, Posed, Baked)>();
+    shareable::<(Hits, HitMap, PairFinder, Edge, Circle, Polygon, Arena, Slide, Contact, Strike)>();
+    shareable::<(Impact, RayHit, Push, Walker, Surfaces)>();
+    let mask = Picture::full(2, 2).mask();
+    assert!(std::thread::scope(|scope| scope.spawn(|| mask.at((0, 0)).overlaps(mask.at((1, 1)))).join().unwrap()));
+}
+
+#[test]
 fn back_ends_can_be_pinned_only_if_the_cpu_has_them() {
     let available: Vec<Backend> = Backend::available().collect();
     assert_eq!(available[..2], [Backend::Scalar, Backend::Portable]);

@@ -36,6 +36,9 @@ pub struct HitMap {
 impl HitMap {
     /// Works out every answer. A map takes one bit for each offset at which the masks' solid bounds meet.
     ///
+    /// That takes microseconds for sprites. It is slowest where large masks interlock without touching: two
+    /// checkerboards take milliseconds at 384 pixels a side, and seconds at 2,048.
+    ///
     /// # Errors
     /// If there are more such offsets than the limit, which is at least 2²⁸.
     pub fn new(first: &Mask, second: &Mask) -> Result<Self, Error> {

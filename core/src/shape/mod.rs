@@ -5,12 +5,14 @@ pub(crate) mod meet;
 mod paint;
 mod paths;
 mod placed;
+mod pose;
 mod posed;
 mod queries;
 
 pub use baked::Baked;
 pub use placed::Placed;
-pub use posed::{Pose, Posed, snap};
+pub use pose::{Pose, snap};
+pub use posed::Posed;
 
 use crate::bounds::{Bounds, Point};
 use crate::simd::Simd;

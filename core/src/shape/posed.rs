@@ -4,83 +4,19 @@ use std::fmt;
 
 use glam::{DMat2, DVec2};
 
-use super::{Baked, Form, Placed, Sealed, Shape};
-use crate::bounds::{Point, WORLD, saturate, widen};
+use super::pose::landing;
+use super::{Baked, Form, Placed, Pose, Sealed, Shape};
+use crate::bounds::{WORLD, widen};
 use crate::polygon::segment::precise;
-use crate::simd::warp::{SAMPLE, Warp};
+use crate::simd::warp::Warp;
 use crate::{Error, Mask};
-
-/// How a sprite is drawn: an image point p lands at `position + R(rotation) · scale · (p − pivot)`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pose {
-    position: [f32; 2],
-    pivot: [f32; 2],
-    rotation: f32,
-    scale: [f32; 2],
-}
-
-impl Pose {
-    /// Upright and unscaled, with the image's top-left corner at `position`.
-    #[inline]
-    pub fn new(position: impl Into<[f32; 2]>) -> Self {
-        Self { position: position.into(), pivot: [0.0; 2], rotation: 0.0, scale: [1.0; 2] }
-    }
-
-    /// The image point, in pixels, that lies at the position and that the sprite turns and scales about.
-    #[inline]
-    #[must_use]
-    pub fn with_pivot(self, pivot: impl Into<[f32; 2]>) -> Self {
-        Self { pivot: pivot.into(), ..self }
-    }
-
-    /// Turns +x toward +y: clockwise when y runs down, and anticlockwise when it runs up.
-    #[inline]
-    #[must_use]
-    pub fn with_rotation(self, radians: f32) -> Self {
-        Self { rotation: radians, ..self }
-    }
-
-    /// A negative scale flips; a world whose y runs up has a y scale of −1. Below about 2⁻²⁴ counts as zero.
-    #[inline]
-    #[must_use]
-    pub fn with_scale(self, scale: impl Into<[f32; 2]>) -> Self {
-        Self { scale: scale.into(), ..self }
-    }
-
-    #[inline(always)]
-    fn matrix(self) -> DMat2 {
-        let (sin, cos) = if self.rotation == 0.0 { (0.0, 1.0) } else { libm::sincos(self.rotation.into()) };
-        // An `f32` cannot say a quarter turn exactly, and far from the pivot its error would outgrow the nudge.
-        let rounding = f64::from(self.rotation.abs().min(100.0) * f32::EPSILON);
-        let mut turn = DVec2::new(cos, sin);
-        if turn.abs().min_element() < rounding {
-            turn = turn.round();
-        }
-        DMat2::from_cols(turn * f64::from(self.scale[0]), turn.perp() * f64::from(self.scale[1]))
-    }
-}
-
-/// Where an unrotated sprite at a fractional `position` lands, for [`Mask::at`] to agree with [`Mask::posed`].
-///
-/// It rounds to the nearest whole pixel, and halves down. It saturates, and NaN gives `i32::MIN`.
-#[inline]
-pub fn snap(position: impl Into<[f32; 2]>) -> [i32; 2] {
-    saturate(landing(precise(position.into())))
-}
-
-#[inline(always)]
-fn landing(corner: DVec2) -> Point {
-    let ceiling = |value: f64| {
-        let value = if value.is_nan() { -WORLD } else { value.clamp(-WORLD, WORLD) };
-        value as i64 + i64::from((value as i64 as f64) < value)
-    };
-    [ceiling(corner.x - SAMPLE.x), ceiling(corner.y - SAMPLE.y)]
-}
 
 /// A mask as it is drawn, from [`Mask::posed`] or [`Mask::transformed`]. Its queries are in world coordinates.
 ///
 /// A world pixel is solid when its centre, mapped back into the image, falls in a solid pixel. That is what
-/// a nearest-neighbour renderer draws. A zero scale, or a number that is not finite, hits nothing.
+/// a nearest-neighbour renderer draws. The centre is nudged by (2⁻¹¹, 2⁻¹²), so that a centred sprite, whose
+/// centres all fall on borders, is not moved by a flip or torn by a quarter turn. A zero scale, or a number that
+/// is not finite, hits nothing.
 ///
 /// ```
 /// use hitmask::{Mask, Pose};

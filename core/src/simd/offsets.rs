@@ -3,9 +3,13 @@
 //! A mover's pixel is blocked at the offsets that carry it onto the obstacle: a shifted copy of the obstacle.
 //! The mover is blocked on the union of those copies, and a run of pixels gives a smear, made by doubling.
 
+use super::pair::Pair;
 use super::tile::{TILE_ROWS, Tile, corners, tile_of};
 use super::{Bitmap, Kernel, Simd, Words, dispatch, low_bits};
 use crate::bounds::{Bounds, Point, difference};
+
+/// A free tile costs all that two masks share, so between masks above this area a coarse test goes first.
+const BIG_AREA: i64 = 512 * 512;
 
 /// Rows of a mover that are skipped at once.
 const BAND: i64 = 128;
@@ -28,12 +32,32 @@ impl Kernel for EachTile<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
+        let is_big = |bitmap: &Bitmap| bitmap.bounds().width() * bitmap.bounds().height() > BIG_AREA;
+        let coarse = (is_big(self.mover) && is_big(self.obstacle)).then(|| [self.mover, self.obstacle].map(coarsened));
         for corner in corners(self.offsets) {
             let mut tile = tile_of(self.offsets, corner).map(|wanted| !wanted);
-            mark_blocked::<S>(self.mover, self.obstacle, corner, &mut tile);
+            if coarse.as_ref().is_none_or(|[mover, obstacle]| may_be_blocked(mover, obstacle, corner)) {
+                mark_blocked::<S>(self.mover, self.obstacle, corner, &mut tile);
+            }
             (self.visit)(difference(corner, self.offsets.corner()), &tile);
         }
     }
+}
+
+/// One pixel for each square of 64, solid if any of the square is.
+fn coarsened(bitmap: &Bitmap) -> Bitmap {
+    Bitmap::from_words(bitmap.width().div_ceil(64), bitmap.height().div_ceil(64), |word, row| {
+        let strips = (word * 64..bitmap.spans().len()).take(64);
+        let is_solid = |strip: usize| bitmap.strip(strip)[row * 64..].iter().take(64).any(|&pixels| pixels != 0);
+        strips.fold(0, |bits, strip| bits | u64::from(is_solid(strip)) << (strip % 64))
+    })
+}
+
+/// False only if the tile at `corner` is free, judging by [`coarsened`] bitmaps.
+fn may_be_blocked(mover: &Bitmap, obstacle: &Bitmap, [left, top]: Point) -> bool {
+    let squares = |first: i64, count: i64| first >> 6..=((first + count - 1) >> 6) + 1;
+    squares(top, TILE_ROWS as i64)
+        .any(|y| squares(left, 64).any(|x| Pair { a: obstacle, b: mover, offset: [x, y] }.overlaps()))
 }
 
 /// Sets each bit of `tile` for which `mover`, moved by `corner` plus the bit's place, overlaps `obstacle`.

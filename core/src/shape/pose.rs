@@ -1,0 +1,75 @@
+//! Where and how a sprite is drawn.
+
+use glam::{DMat2, DVec2};
+
+use crate::bounds::{Point, WORLD, saturate};
+use crate::polygon::segment::precise;
+use crate::simd::warp::SAMPLE;
+
+/// How a sprite is drawn: an image point p lands at `position + R(rotation) · scale · (p − pivot)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub(super) position: [f32; 2],
+    pub(super) pivot: [f32; 2],
+    rotation: f32,
+    scale: [f32; 2],
+}
+
+impl Pose {
+    /// Upright and unscaled, with the image's top-left corner at `position`.
+    #[inline]
+    pub fn new(position: impl Into<[f32; 2]>) -> Self {
+        Self { position: position.into(), pivot: [0.0; 2], rotation: 0.0, scale: [1.0; 2] }
+    }
+
+    /// The image point, in pixels, that lies at the position and that the sprite turns and scales about.
+    #[inline]
+    #[must_use]
+    pub fn with_pivot(self, pivot: impl Into<[f32; 2]>) -> Self {
+        Self { pivot: pivot.into(), ..self }
+    }
+
+    /// Turns +x toward +y: clockwise when y runs down, and anticlockwise when it runs up.
+    #[inline]
+    #[must_use]
+    pub fn with_rotation(self, radians: f32) -> Self {
+        Self { rotation: radians, ..self }
+    }
+
+    /// A negative scale flips; a world whose y runs up has a y scale of −1. Below about 2⁻²⁴ counts as zero.
+    #[inline]
+    #[must_use]
+    pub fn with_scale(self, scale: impl Into<[f32; 2]>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn matrix(self) -> DMat2 {
+        let (sin, cos) = if self.rotation == 0.0 { (0.0, 1.0) } else { libm::sincos(self.rotation.into()) };
+        // An `f32` cannot say a quarter turn exactly, and far from the pivot its error would outgrow the nudge.
+        let rounding = f64::from(self.rotation.abs().min(100.0) * f32::EPSILON);
+        let mut turn = DVec2::new(cos, sin);
+        if turn.abs().min_element() < rounding {
+            turn = turn.round();
+        }
+        DMat2::from_cols(turn * f64::from(self.scale[0]), turn.perp() * f64::from(self.scale[1]))
+    }
+}
+
+/// Where an unrotated sprite at a fractional `position` lands, for [`Mask::at`](crate::Mask::at) to agree
+/// with [`Mask::posed`](crate::Mask::posed).
+///
+/// It rounds to the nearest whole pixel, and halves down. It saturates, and NaN gives `i32::MIN`.
+#[inline]
+pub fn snap(position: impl Into<[f32; 2]>) -> [i32; 2] {
+    saturate(landing(precise(position.into())))
+}
+
+#[inline(always)]
+pub(super) fn landing(corner: DVec2) -> Point {
+    let ceiling = |value: f64| {
+        let value = if value.is_nan() { -WORLD } else { value.clamp(-WORLD, WORLD) };
+        value as i64 + i64::from((value as i64 as f64) < value)
+    };
+    [ceiling(corner.x - SAMPLE.x), ceiling(corner.y - SAMPLE.y)]
+}
