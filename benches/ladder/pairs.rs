@@ -15,16 +15,21 @@ type Query<'a> = (&'a Sprite, &'a Sprite, Offset);
 pub fn run(table: &mut Table, sets: &[Set]) {
     let rng = &mut Rng::with_seed(2);
     for Set { name, sprites } in sets {
-        let hits: Vec<Query> = (0..QUERIES).map(|_| hit(sprites, rng)).collect();
+        // The tries are bounded, since a user's sprites may be too sparse to meet by chance.
+        let tries = (0..256 * QUERIES).map(|_| random_query(sprites, rng));
+        let hits: Vec<Query> = tries.filter(|&query| overlaps(query)).take(QUERIES).collect();
+        if hits.is_empty() {
+            continue;
+        }
         let misses: Vec<Query> = hits.iter().map(|&query| backed_off(query, rng)).collect();
         for (kind, queries) in [("hits", &hits), ("near misses", &misses)] {
             table
-                .row(format!("pair: {name}, {kind}"), QUERIES)
+                .row(format!("pair: {name}, {kind}"), hits.len())
                 .one_thread("per-pixel loop", || total(queries, |(a, b, at)| a.loop_overlaps(b, at).into()))
                 .each_backend(|| total(queries, |query| overlaps(query).into()));
         }
         table
-            .row(format!("pair: {name}, area"), QUERIES)
+            .row(format!("pair: {name}, area"), hits.len())
             .one_thread("per-pixel loop", || total(&hits, |(a, b, at)| a.loop_area(b, at)))
             .each_backend(|| total(&hits, |(a, b, at)| a.mask.at([0, 0]).overlap_area(b.mask.at(at))));
     }
@@ -38,14 +43,9 @@ fn total(queries: &[Query], answer: impl Fn(Query) -> u64) -> u64 {
     black_box(queries).iter().copied().map(answer).sum()
 }
 
-fn hit<'a>(sprites: &'a [Sprite], rng: &mut Rng) -> Query<'a> {
-    loop {
-        let (a, b) = (pick(sprites, rng), pick(sprites, rng));
-        let query = (a, b, a.near(b, rng));
-        if overlaps(query) {
-            return query;
-        }
-    }
+fn random_query<'a>(sprites: &'a [Sprite], rng: &mut Rng) -> Query<'a> {
+    let (a, b) = (pick(sprites, rng), pick(sprites, rng));
+    (a, b, a.near(b, rng))
 }
 
 /// A miss that is one step from a hit, where no early exit helps.

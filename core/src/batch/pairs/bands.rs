@@ -11,6 +11,9 @@ use crate::simd::{Kernel, Simd, dispatch};
 /// Entries after the last, for a vector to hang over.
 const OVERHANG: usize = 16;
 
+/// Each hand has a counter for every band, so more would cost more memory than they save time.
+const MAX_HANDS: usize = 16;
+
 /// The column of a box's left side, and its item's index.
 type Key = [u32; 2];
 
@@ -20,12 +23,14 @@ pub(super) struct Bands {
     /// One for each thread's run of `boxes`; more may be left from an earlier frame.
     hands: Vec<Hand>,
     hand_count: usize,
+    /// The boxes in each hand.
+    run: usize,
     /// Where each band's entries start, and where the last ends.
     pub starts: Vec<usize>,
-    /// The entries: a box in a band, with one array for each thing that is loaded into lanes.
+    /// The entries, each a box in a band. After sorting, only a key's index is used.
     pub keys: Vec<Key>,
     spare: Vec<Key>,
-    /// Left, right, top and bottom.
+    /// The entries' left, right, top and bottom sides, apart so that they load into lanes.
     pub sides: [Vec<u32>; 4],
 }
 
@@ -62,7 +67,8 @@ impl Hand {
 
 impl Bands {
     pub fn measure<S: Shape>(&mut self, count: usize, shape: &(impl Fn(usize) -> S + Sync), threads: usize) {
-        let run = count.div_ceil(threads).max(1);
+        self.run = count.div_ceil(threads.min(MAX_HANDS)).max(1);
+        let run = self.run;
         self.hand_count = count.div_ceil(run);
         self.hands.resize_with(self.hands.len().max(self.hand_count), Hand::default);
         threads::for_each_run_with(
@@ -84,7 +90,7 @@ impl Bands {
     }
 
     pub fn sort(&mut self, layout: Layout, threads: usize) {
-        let (hands, run) = (&mut self.hands[..self.hand_count], self.boxes.len().div_ceil(threads).max(1));
+        let (hands, run) = (&mut self.hands[..self.hand_count], self.run);
         threads::for_each_run_with(&mut self.boxes, run, hands, |first, boxes, hand| hand.deal(boxes, first, layout));
         self.starts.clear();
         self.starts.push(0);

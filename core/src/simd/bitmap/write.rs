@@ -1,0 +1,100 @@
+//! Every way of changing a bitmap's pixels. Each restores the invariants before it returns.
+
+use std::ops::Range;
+
+use super::{Bitmap, PADDING};
+use crate::bounds::{Bounds, Point};
+use crate::simd::hull::Span;
+use crate::simd::low_bits;
+use crate::simd::tile::{TILE_ROWS, Tile, bounds_of_words};
+
+impl Bitmap {
+    /// Asks for `word(strip, row)` row after row. The caller has checked the size against the mask limits.
+    pub fn from_words(width: u32, height: u32, mut word: impl FnMut(usize, usize) -> u64) -> Self {
+        let mut bitmap = Self::new(width, height);
+        bitmap.rewrite(|strip, row, _| word(strip, row));
+        bitmap
+    }
+
+    /// Replaces each word, row after row, with `word(strip, row, old word)`.
+    #[inline(always)]
+    pub fn rewrite(&mut self, mut word: impl FnMut(usize, usize, u64) -> u64) {
+        let strips = self.width.div_ceil(64) as usize;
+        for row in 0..self.height as usize {
+            for (strip, slot) in self.words[PADDING + row..].iter_mut().step_by(self.stride).take(strips).enumerate() {
+                *slot = word(strip, row, *slot);
+            }
+        }
+        self.bounds = Bounds::EMPTY;
+        self.spans.fill(Span::EMPTY);
+        self.hull.reset(self.width);
+        for strip in 0..strips {
+            self.take_in(strip, 0..self.height as usize);
+        }
+        self.hull.spread(0..strips);
+    }
+
+    /// Sets the pixels of a tile, which may be anywhere.
+    pub fn add_tile(&mut self, corner: Point, tile: &Tile) {
+        self.blend(
+            corner,
+            tile,
+            |word, bits| word | bits,
+            |bitmap, strip, rows| {
+                bitmap.take_in(strip, rows);
+                bitmap.hull.spread(strip..strip + 1);
+            },
+        );
+    }
+
+    /// Clears the pixels of a tile. The bounds stay as they are, since tightening them would read the whole image.
+    pub fn remove_tile(&mut self, corner: Point, tile: &Tile) {
+        self.blend(corner, tile, |word, bits| word & !bits, |_, _, _| {});
+    }
+
+    /// Calls `changed` with each strip, and its rows, that the tile has bits in.
+    fn blend(
+        &mut self,
+        [left, top]: Point,
+        tile: &Tile,
+        blend: impl Fn(u64, u64) -> u64,
+        changed: impl Fn(&mut Self, usize, Range<usize>),
+    ) {
+        let area = Bounds::new([left, top], [64, TILE_ROWS as i64]).intersection(self.frame());
+        if area.is_empty() {
+            return;
+        }
+        let (rows, tile) = (area.top as usize..area.bottom as usize, &tile[(area.top - top) as usize..]);
+        for strip in area.left as usize / 64..(area.right as usize).div_ceil(64) {
+            let (shift, start, mut any) = (left - strip as i64 * 64, self.index(strip, 0), 0);
+            for (word, bits) in self.words[start..][rows.clone()].iter_mut().zip(tile) {
+                let bits = bits << shift.max(0) >> (-shift).max(0);
+                (*word, any) = (blend(*word, bits), any | bits);
+            }
+            if any != 0 {
+                changed(self, strip, rows.clone());
+            }
+        }
+    }
+
+    /// Clears the columns past the width in `rows` of `strip`, and grows the summaries to hold the rest.
+    #[inline(always)]
+    fn take_in(&mut self, strip: usize, rows: Range<usize>) {
+        let (left, start) = (strip as i64 * 64, self.index(strip, 0));
+        let (words, inside) = (&mut self.words[start..][..rows.end], low_bits(i64::from(self.width) - left));
+        let mut columns = 0;
+        for word in &mut words[rows.clone()] {
+            *word &= inside;
+            columns |= *word;
+        }
+        if columns == 0 {
+            return;
+        }
+        let bounds = bounds_of_words(&words[rows.clone()], [left, rows.start as i64]);
+        let solid_rows = (bounds.top as usize..bounds.bottom as usize).map(|row| (row, words[row]));
+        self.hull.add(strip, columns, solid_rows.clone());
+        self.hull.add(strip, columns, solid_rows.rev());
+        self.spans[strip] = self.spans[strip].union(Span { top: bounds.top as i32, bottom: bounds.bottom as i32 });
+        self.bounds = self.bounds.union(bounds);
+    }
+}
