@@ -2,6 +2,7 @@
 
 mod allocations;
 mod arena;
+mod bevy;
 mod crowds;
 mod editing;
 mod files;

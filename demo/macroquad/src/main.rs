@@ -1,0 +1,91 @@
+//! Fly between tumbling rocks and collect moons. A rock costs the score.
+
+use hitmask::Hits;
+use hitmask_macroquad::{Sheet, Sprite};
+use macroquad::{prelude::*, rand::gen_range};
+
+const FIELD: Vec2 = vec2(800.0, 480.0);
+const ROCK: usize = 2;
+const MOON: usize = 3;
+
+struct Drifter {
+    sprite: Sprite,
+    velocity: Vec2,
+    spin: f32,
+}
+
+impl Drifter {
+    /// Starts beyond the right edge, so that nothing appears on top of the ship.
+    fn new(frame: usize) -> Self {
+        let size = if frame == ROCK { gen_range(2.5, 6.5) } else { 2.0 };
+        let flip = if gen_range(0, 2) == 0 { 1.0 } else { -1.0 };
+        let center = vec2(FIELD.x + gen_range(90.0, FIELD.x), gen_range(0.0, FIELD.y));
+        Self {
+            sprite: Sprite { frame, center, rotation: gen_range(-3.0, 3.0), scale: vec2(flip, 1.0) * size },
+            velocity: vec2(gen_range(-170.0, -70.0), gen_range(-10.0, 10.0)),
+            spin: gen_range(-1.2, 1.2),
+        }
+    }
+
+    fn advance(&mut self, seconds: f32) {
+        self.sprite.center += self.velocity * seconds;
+        self.sprite.rotation += self.spin * seconds;
+        if self.sprite.center.x < -90.0 {
+            *self = Self::new(self.sprite.frame);
+        }
+    }
+}
+
+fn steer(ship: &mut Sprite, seconds: f32) {
+    let axis = |less, more| f32::from(is_key_down(more)) - f32::from(is_key_down(less));
+    let heading = vec2(axis(KeyCode::Left, KeyCode::Right), axis(KeyCode::Up, KeyCode::Down));
+    ship.center = (ship.center + heading.normalize_or_zero() * 240.0 * seconds).clamp(Vec2::ZERO, FIELD);
+    if heading.x != 0.0 {
+        ship.scale.x = ship.scale.x.copysign(heading.x);
+    }
+    ship.rotation += (heading.y * ship.scale.x.signum() * 0.5 - ship.rotation) * 10.0 * seconds;
+    ship.frame = (get_time() * 8.0) as usize % 2;
+}
+
+fn window() -> Conf {
+    Conf {
+        window_title: "hitmask in macroquad".into(),
+        window_width: FIELD.x as i32,
+        window_height: FIELD.y as i32,
+        window_resizable: false,
+        ..Conf::default()
+    }
+}
+
+#[macroquad::main(window)]
+async fn main() {
+    let sheet = Sheet::load().expect("the built-in sheet fits its grid");
+    let mut ship = Sprite { frame: 0, center: vec2(160.0, FIELD.y / 2.0), rotation: 0.0, scale: Vec2::splat(3.0) };
+    let mut drifters: Vec<Drifter> = [ROCK, ROCK, MOON].repeat(7).into_iter().map(Drifter::new).collect();
+    let mut hits = Hits::new();
+    let (mut score, mut best) = (0, 0);
+    while !is_key_pressed(KeyCode::Escape) {
+        let seconds = get_frame_time().min(0.05);
+        steer(&mut ship, seconds);
+        drifters.iter_mut().for_each(|drifter| drifter.advance(seconds));
+
+        ship.posed(&sheet).hits(&drifters, |drifter| drifter.sprite.posed(&sheet), &mut hits);
+        for index in hits.iter() {
+            if drifters[index].sprite.frame == MOON {
+                drifters[index] = Drifter::new(MOON);
+                score += 1;
+                best = best.max(score);
+            } else {
+                score = 0;
+            }
+        }
+
+        clear_background(Color::from_hex(0x10_1428));
+        for (index, drifter) in drifters.iter().enumerate() {
+            drifter.sprite.draw(&sheet, if hits.contains(index) { RED } else { WHITE });
+        }
+        ship.draw(&sheet, WHITE);
+        draw_text(format!("Moons {score}   Best {best}   Arrows fly, Esc quits"), 12.0, 26.0, 26.0, WHITE);
+        next_frame().await;
+    }
+}
