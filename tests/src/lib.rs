@@ -2,6 +2,7 @@
 
 mod outline;
 mod picture;
+mod scenario;
 mod stepping;
 
 /// The examples in the README and the manual, compiled and run as tests.
@@ -10,6 +11,7 @@ mod stepping;
 #[doc = include_str!("../../docs/polygons.md")]
 #[doc = include_str!("../../docs/motion.md")]
 #[doc = include_str!("../../docs/guide.md")]
+#[doc = include_str!("../../docs/engines.md")]
 struct Docs;
 
 use std::sync::{Mutex, PoisonError};
@@ -18,6 +20,7 @@ use fastrand::Rng;
 use hitmask::Backend;
 pub use outline::{Point, Rings, gap, rectangle, scatter, star, turn};
 pub use picture::{Picture, PixelSet, first_of, pixels_of, rect_round};
+pub use scenario::{SCENARIO_HASH, scenario_hash};
 pub use stepping::{searched, stepped};
 
 /// Runs `check` `rounds` times on each back end that this CPU has, with the same seeds on each.

@@ -50,7 +50,7 @@ impl Picture {
             _ => rng.i32(1..=max_side),
         });
         let ([cx, cy], radius) = ([rng.i32(0..=width), rng.i32(0..=height)], rng.i32(1..=max_side));
-        let (texture, period, density) = (rng.u8(..7), rng.i32(2..6), rng.f32().powi(3));
+        let (texture, period, density) = (rng.u8(..7), rng.i32(2..6), rng.f32() * rng.f32() * rng.f32());
         Self::from_fn(width, height, |[x, y]| {
             let squared = (x - cx).pow(2) + (y - cy).pow(2);
             match texture {

@@ -83,3 +83,10 @@ fn the_recipe_covers_what_bevys_quad_shows() {
     }
     assert!(solid > 10_000, "only {solid} solid pixels were compared");
 }
+
+#[test]
+fn the_page_shows_the_recipe_that_is_tested() {
+    let (page, test) = (include_str!("../../docs/engines.md"), include_str!("bevy.rs"));
+    let recipe = &test[test.find("/// The numbers of").unwrap()..test.find("\n/// The world position").unwrap()];
+    assert!(page.contains(recipe));
+}

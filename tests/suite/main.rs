@@ -4,6 +4,7 @@ mod allocations;
 mod arena;
 mod bevy;
 mod crowds;
+mod determinism;
 mod editing;
 mod files;
 mod lists;

@@ -1,0 +1,168 @@
+//! Building and editing masks, each beside the picture that it should equal.
+
+use arbitrary::Arbitrary;
+use fastrand::Rng;
+use hitmask::{Mask, Pixels, Rect, Solid};
+use hitmask_tests::{Picture, rect_round};
+
+pub struct Sprite {
+    pub mask: Mask,
+    pub picture: Picture,
+}
+
+pub struct Sprites([Sprite; 3]);
+
+impl Sprites {
+    pub fn new(seed: u8) -> Self {
+        let rng = &mut Rng::with_seed(seed.into());
+        Self(
+            [12, 40, 140]
+                .map(|side| Picture::random(side, rng))
+                .map(|picture| Sprite { mask: picture.mask(), picture }),
+        )
+    }
+
+    pub fn get(&self, slot: u8) -> &Sprite {
+        &self.0[usize::from(slot) % 3]
+    }
+}
+
+#[derive(Arbitrary, Debug)]
+pub struct Change {
+    slot: u8,
+    edit: Edit,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Edit {
+    Pack { seed: u16, side: u8, spare_bytes: u8, has_color: bool },
+    Set([i16; 2], bool),
+    Fill,
+    Clear,
+    Invert,
+    Draw(u8, [i8; 2]),
+    Erase(u8, [i8; 2]),
+    Intersect(u8, [i8; 2]),
+    Crop([i8; 2], [u8; 2]),
+    FlipX,
+    FlipY,
+    Resize([u8; 2]),
+    Grow(u8),
+    Shrink(u8),
+    Trace(u8),
+}
+
+impl Change {
+    pub fn check(self, sprites: &mut Sprites) {
+        let Sprite { mask, picture } = sprites.get(self.slot);
+        // A clone keeps whatever earlier edits have left loose.
+        let mut mask = mask.clone();
+        let picture = self.edit.apply(&mut mask, picture, sprites);
+        assert_eq!(Picture::of(&mask), picture);
+        assert_eq!((mask.count(), mask.solid_bounds()), (picture.solid().count() as u64, rect_round(picture.solid())));
+        sprites.0[usize::from(self.slot) % 3] = Sprite { mask, picture };
+    }
+}
+
+impl Edit {
+    /// Edits `mask`, and gives what it should now be.
+    fn apply(self, mask: &mut Mask, old: &Picture, sprites: &Sprites) -> Picture {
+        let (width, height) = (old.width, old.height);
+        let each = |is_solid: &dyn Fn([i32; 2]) -> bool| Picture::from_fn(width, height, is_solid);
+        match self {
+            Self::Pack { seed, side, spare_bytes, has_color } => {
+                let picture = Picture::random(i32::from(side).max(1), &mut Rng::with_seed(seed.into()));
+                *mask = packed(&picture, spare_bytes.into(), if has_color { 4 } else { 1 });
+                picture
+            }
+            Self::Set(at, solid) => {
+                mask.set(at.map(i32::from), solid);
+                each(&|pixel| if pixel == at.map(i32::from) { solid } else { old.get(pixel) })
+            }
+            Self::Fill => {
+                mask.fill();
+                each(&|_| true)
+            }
+            Self::Clear => {
+                mask.clear();
+                each(&|_| false)
+            }
+            Self::Invert => {
+                mask.invert();
+                each(&|pixel| !old.get(pixel))
+            }
+            Self::Draw(slot, at) | Self::Erase(slot, at) | Self::Intersect(slot, at) => {
+                let (brush, [left, top]) = (sprites.get(slot), at.map(i32::from));
+                let (paint, mix): (fn(&mut Mask, _), fn(bool, bool) -> bool) = match self {
+                    Self::Draw(..) => (Mask::draw, |old, brush| old || brush),
+                    Self::Erase(..) => (Mask::erase, |old, brush| old && !brush),
+                    _ => (Mask::intersect, |old, brush| old && brush),
+                };
+                paint(mask, brush.mask.at([left, top]));
+                each(&|[x, y]| mix(old.get([x, y]), brush.picture.get([x - left, y - top])))
+            }
+            Self::Crop(corner, size) => {
+                let ([left, top], [wide, tall]) = (corner.map(i32::from), size.map(i32::from));
+                let cropped = mask.cropped(Rect::new([left, top], size.map(u32::from)));
+                assert_eq!(cropped.is_ok(), left >= 0 && top >= 0 && left + wide <= width && top + tall <= height);
+                let Ok(cropped) = cropped else { return old.clone() };
+                *mask = cropped;
+                Picture::from_fn(wide, tall, |[x, y]| old.get([x + left, y + top]))
+            }
+            Self::FlipX => {
+                *mask = mask.flipped_x();
+                each(&|[x, y]| old.get([width - 1 - x, y]))
+            }
+            Self::FlipY => {
+                *mask = mask.flipped_y();
+                each(&|[x, y]| old.get([x, height - 1 - y]))
+            }
+            Self::Resize(size) => {
+                let [wide, tall] = size.map(i32::from);
+                *mask = mask.resized(wide as u32, tall as u32).unwrap();
+                Picture::from_fn(wide, tall, |[x, y]| {
+                    old.get([(2 * x + 1) * width / (2 * wide), (2 * y + 1) * height / (2 * tall)])
+                })
+            }
+            Self::Grow(radius) => {
+                let radius = i32::from(radius % 4);
+                *mask = mask.grown(radius as u32).unwrap();
+                Picture::from_fn(width + 2 * radius, height + 2 * radius, |[x, y]| {
+                    disc(radius).any(|[dx, dy]| old.get([x - radius + dx, y - radius + dy]))
+                })
+            }
+            Self::Shrink(radius) => {
+                let radius = i32::from(radius % 4);
+                *mask = mask.shrunk(radius as u32);
+                each(&|[x, y]| disc(radius).all(|[dx, dy]| old.get([x + dx, y + dy])))
+            }
+            Self::Trace(tolerance) => {
+                assert_eq!(mask.regions().iter().map(|region| region.count()).sum::<u64>(), mask.count());
+                let outlines = mask.outlines();
+                for simple in mask.simplified_outlines(f32::from(tolerance) / 16.0) {
+                    hitmask_tests::Rings::of(&simple).polygon();
+                }
+                mask.clear();
+                outlines.iter().for_each(|outline| mask.draw(outline));
+                old.clone()
+            }
+        }
+    }
+}
+
+fn disc(radius: i32) -> impl Iterator<Item = [i32; 2]> {
+    let square = (-radius..=radius).flat_map(move |y| (-radius..=radius).map(move |x| [x, y]));
+    square.filter(move |[x, y]| x * x + y * y <= radius * radius)
+}
+
+/// From a buffer that ends with the last pixel, so that reading past it is caught.
+fn packed(picture: &Picture, spare_bytes: usize, channels: usize) -> Mask {
+    let (width, height) = (picture.width as usize, picture.height as usize);
+    let stride = width * channels + spare_bytes;
+    let mut bytes = vec![0; (stride * height).saturating_sub(spare_bytes)];
+    for [x, y] in picture.solid() {
+        bytes[y as usize * stride + (x as usize + 1) * channels - 1] = (x ^ y) as u8 | 1;
+    }
+    let pixels = if channels == 4 { Pixels::rgba } else { Pixels::alpha };
+    Mask::from_pixels(pixels(width as u32, height as u32, &bytes).with_stride(stride), Solid::Visible).unwrap()
+}
