@@ -8,7 +8,7 @@ use hitmask::{Arena, Circle, HitMap, Hits, Mask, PairFinder, Polygon, Pose, Walk
 use crate::{Picture, near, rectangle, scatter, star};
 
 /// What [`scenario_hash`] gives. It may change only along with an answer, or with the scenario.
-pub const SCENARIO_HASH: u64 = 6_551_934_789_276_422_080;
+pub const SCENARIO_HASH: u64 = 4_126_496_606_512_188_576;
 
 /// FNV-1a of the answers as `Debug` prints them, which tells any two floats apart. std's hashers depend on the
 /// width of `usize`.
@@ -46,7 +46,7 @@ fn pose(reach: f32, rng: &mut Rng) -> Pose {
 fn sprites(masks: &[Mask], answers: &mut Answers, rng: &mut Rng) {
     for a in masks {
         let baked = a.posed(pose(1e6, rng)).bake().expect("the pose is small");
-        answers.add((baked.position(), baked.mask().bit_rows().map(|row| format!("{row:b}")).collect::<Vec<_>>()));
+        answers.add((baked.position(), Picture::of(baked.mask()).solid().collect::<Vec<_>>()));
         answers.add((a.centroid(), a.orientation(), a.grown(3).map(|grown| grown.count()).ok()));
         answers.add(a.simplified_outlines(1.5).iter().map(Polygon::area).collect::<Vec<_>>());
         for b in masks {

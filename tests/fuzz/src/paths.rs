@@ -1,6 +1,7 @@
 //! Circles and polygons.
 
 use arbitrary::Arbitrary;
+use fastrand::Rng;
 use hitmask::{Arena, Circle, Polygon};
 use hitmask_tests::Rings;
 
@@ -16,6 +17,8 @@ pub struct Path {
     sprite: (u8, [i8; 2]),
     is_frame: bool,
     placing: Option<(Vector, Number)>,
+    /// For a polygon long enough to have an index, which random vertices would never give.
+    seed: Option<u16>,
     /// Each is an outline and then its holes.
     polygons: Vec<Vec<Vec<Vector>>>,
 }
@@ -37,6 +40,7 @@ impl Path {
         }
 
         let mut polygons: Vec<Polygon> = self.polygons.iter().take(3).filter_map(|rings| built(rings)).collect();
+        polygons.extend(self.seed.map(|seed| Rings::random([0.0; 2], &mut Rng::with_seed(seed.into())).polygon()));
         if let (Some(polygon), Some((position, radians))) = (polygons.first_mut(), self.placing) {
             polygon.place(floats(position), radians.get());
         }
