@@ -136,6 +136,7 @@ impl Walk<'_> {
                 (self.body, rest[0]) = (self.body.moved(stride), rest[0] - step[0]);
                 if follows_ground
                     && let Some(drop) = self.body.first_block([0, self.down * (self.step_height + 1)], self.obstacles)
+                    && self.stays_in_range(drop.from)
                 {
                     self.body = self.body.moved(drop.from);
                 }
@@ -157,9 +158,14 @@ impl Walk<'_> {
     fn stride(&self, sideways: i64) -> Option<Point> {
         let heights = (0..=self.step_height).map(|height| -self.down * height);
         heights
-            .take_while(|&y| y == 0 || !self.is_blocked([0, y]))
+            .take_while(|&y| y == 0 || self.stays_in_range([0, y]) && !self.is_blocked([0, y]))
             .map(|y| [sideways, y])
             .find(|&stride| !self.is_blocked(stride))
+    }
+
+    /// Past the ends of `i32`, the position that is reported would not be the one that is free.
+    fn stays_in_range(&self, by: Point) -> bool {
+        i32::try_from(self.body.position[1] + by[1]).is_ok()
     }
 
     fn is_blocked(&self, by: Point) -> bool {
