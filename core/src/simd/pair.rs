@@ -44,11 +44,12 @@ impl Pair<'_> {
         }
     }
 
-    /// [`Self::overlaps`], for a caller that is itself a kernel.
+    /// [`Self::overlaps`], for a caller that is itself a kernel and has reason to think that the boxes are near.
     #[inline(always)]
     pub fn overlaps_on<S: Simd>(self) -> bool {
         match self.size() {
-            SMALL => Overlaps::<SMALL>(self).run::<S>(),
+            // SAFETY: a small walk is safe in any window.
+            SMALL => unsafe { self.any_shared::<S::Words, SMALL>(self.boxes()) },
             MEDIUM => Overlaps::<MEDIUM>(self.rightmost_first()).run::<S>(),
             _ => self.rightmost_first().dispatch(Overlaps::<LARGE>),
         }
@@ -125,7 +126,7 @@ impl Pair<'_> {
     /// Hands `visit` the shared pixels, a vector at a time, with the corner of each.
     ///
     /// # Safety
-    /// `window` must be [`Self::window`] for this `SIZE`, or else [`Self::boxes`] and not empty.
+    /// Unless `SIZE` is [`SMALL`], `window` must be [`Self::window`], or else [`Self::boxes`] and not empty.
     #[inline(always)]
     unsafe fn walk<W: Words, const SIZE: u8>(
         self,
@@ -161,6 +162,27 @@ impl Pair<'_> {
             left += 64;
         }
         Continue(())
+    }
+
+    /// # Safety
+    /// As for [`Self::walk`].
+    #[inline(always)]
+    unsafe fn any_shared<W: Words, const SIZE: u8>(self, window: Bounds) -> bool {
+        // In a small block, an early exit is mispredicted more often than it pays.
+        let exits_early = SIZE != SMALL || W::ROWS < MAX_ROWS;
+        let mut found = W::splat(0);
+        // SAFETY: the caller vouches for the window.
+        let _ = unsafe {
+            self.walk::<W, SIZE>(
+                window,
+                #[inline(always)]
+                |shared, _| {
+                    found = if exits_early { shared } else { found.or(shared) };
+                    if exits_early && found.any() { Break(()) } else { Continue(()) }
+                },
+            )
+        };
+        found.any()
     }
 
     #[inline(always)]
@@ -206,21 +228,8 @@ impl<const SIZE: u8> Kernel for Overlaps<'_, SIZE> {
                 return true;
             }
         }
-        // In a small block, an early exit is mispredicted more often than it pays.
-        let exits_early = SIZE != SMALL || S::Words::ROWS < MAX_ROWS;
-        let mut found = S::Words::splat(0);
         // SAFETY: that is this pair's window.
-        let _ = unsafe {
-            self.0.walk::<S::Words, SIZE>(
-                window,
-                #[inline(always)]
-                |shared, _| {
-                    found = if exits_early { shared } else { found.or(shared) };
-                    if exits_early && found.any() { Break(()) } else { Continue(()) }
-                },
-            )
-        };
-        found.any()
+        unsafe { self.0.any_shared::<S::Words, SIZE>(window) }
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use super::List;
 use super::layout::{Corners, Layout, Survey};
-use super::sort::Sorter;
-use crate::Shape;
+use super::sort::{self, Counts, sizes_to_starts, take_place};
 use crate::batch::threads;
-use crate::simd::{Kernel, Simd, dispatch};
+use crate::shape::Sealed;
+use crate::simd::{Kernel, Simd, dispatch, prefetch};
 
 /// Entries after the last, for a vector to hang over.
-const OVERHANG: usize = 16;
+const OVERHANG: usize = 20;
 
 /// Each hand has a counter for every band, so more would cost more memory than they save time.
 const MAX_HANDS: usize = 16;
@@ -27,11 +28,13 @@ pub(super) struct Bands {
     run: usize,
     /// Where each band's entries start, and where the last ends.
     pub starts: Vec<usize>,
-    /// The entries, each a box in a band. After sorting, only a key's index is used.
-    pub keys: Vec<Key>,
-    spare: Vec<Key>,
-    /// The entries' left, right, top and bottom sides, apart so that they load into lanes.
+    /// The entries, each a box in a band: their items' indices, and their left, right, top and bottom sides, apart
+    /// so that they load into lanes.
+    pub indices: Vec<u32>,
     pub sides: [Vec<u32>; 4],
+    /// Room for sorting, which only sparse bands touch.
+    keys: [Vec<Key>; 2],
+    cells: Vec<usize>,
 }
 
 /// One run of boxes, dealt by one thread.
@@ -54,19 +57,21 @@ impl Hand {
         self.ends.resize(layout.count as usize, 0);
         let ends = &mut self.ends[..];
         boxes.iter().for_each(|&corners| layout.for_each_band(corners, |band| ends[band] += 1));
-        let dealt =
-            resized(&mut self.dealt, ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start)));
+        let dealt = resized(&mut self.dealt, sizes_to_starts(ends));
         for (index, &corners) in (first..).zip(boxes) {
             layout.for_each_band(corners, |band| {
-                dealt[ends[band]] = (corners, index as u32);
-                ends[band] += 1;
+                let place = take_place(&mut ends[band]);
+                dealt[place] = (corners, index as u32);
+                // There are too many bands for the CPU to see that each is written in order.
+                prefetch(dealt, place + 6);
             });
         }
     }
 }
 
 impl Bands {
-    pub fn measure<S: Shape>(&mut self, count: usize, shape: &(impl Fn(usize) -> S + Sync), threads: usize) {
+    pub fn measure(&mut self, list: &impl List, threads: usize) {
+        let count = list.len();
         self.run = count.div_ceil(threads.min(MAX_HANDS)).max(1);
         let run = self.run;
         self.hand_count = count.div_ceil(run);
@@ -76,7 +81,7 @@ impl Bands {
             run,
             &mut self.hands[..self.hand_count],
             |first, boxes, hand| {
-                hand.survey = Some(dispatch(Measure { first, boxes, shape }));
+                hand.survey = Some(dispatch(Measure { first, boxes, list }));
             },
         );
     }
@@ -90,20 +95,50 @@ impl Bands {
     }
 
     pub fn sort(&mut self, layout: Layout, threads: usize) {
-        let (hands, run) = (&mut self.hands[..self.hand_count], self.run);
-        threads::for_each_run_with(&mut self.boxes, run, hands, |first, boxes, hand| hand.deal(boxes, first, layout));
         self.starts.clear();
         self.starts.push(0);
+        let is_few = |&cells: &u64| threads == 1 && cells <= 1 << sort::digit_bits(self.boxes.len());
+        if let Some(cells) = layout.cell_count().filter(is_few) {
+            return self.sort_at_once(layout, cells as usize);
+        }
+        let (hands, run) = (&mut self.hands[..self.hand_count], self.run);
+        threads::for_each_run_with(&mut self.boxes, run, hands, |first, boxes, hand| hand.deal(boxes, first, layout));
         self.starts
             .extend((0..layout.count as usize).map(|band| hands.iter().map(|hand| hand.ends[band]).sum::<usize>()));
         let length = self.starts[layout.count as usize];
-        let entries = Entries {
-            keys: [&mut self.keys, &mut self.spare].map(|keys| resized(keys, length)),
-            sides: self.sides.each_mut().map(|side| resized(side, length + OVERHANG)),
-        };
         let grain = if threads > 1 { length / (8 * threads) } else { length };
-        Filler { layout, boxes: &self.boxes, hands, starts: &self.starts, grain }
-            .fill(0..layout.count as usize, entries);
+        Filler { layout, boxes: &self.boxes, hands, starts: &self.starts, grain }.fill(
+            0..layout.count as usize,
+            Entries::new(length, &mut self.indices, &mut self.sides),
+            self.keys.each_mut().map(|keys| resized(keys, length)),
+        );
+    }
+
+    /// A small world has few enough cells to sort by band and column in one pass, with no dealing.
+    #[inline(never)]
+    fn sort_at_once(&mut self, layout: Layout, cells: usize) {
+        let (boxes, columns) = (&self.boxes[..], layout.column_count() as usize);
+        let (counts, spans) = (resized(&mut self.cells, cells), resized(&mut self.keys[0], boxes.len()));
+        dispatch(FindCells { layout, boxes, spans });
+        let cells_of = |[first, last]: [u32; 2]| {
+            let mut next = first as usize;
+            std::iter::from_fn(move || {
+                (next <= last as usize).then(|| {
+                    next += columns;
+                    next - columns
+                })
+            })
+        };
+        counts.fill(0);
+        for &span in &*spans {
+            cells_of(span).for_each(|cell| counts[cell] += 1);
+        }
+        let length = sizes_to_starts(counts);
+        let mut entries = Entries::new(length, &mut self.indices, &mut self.sides).take(length);
+        for (index, (&corners, &span)) in boxes.iter().zip(&*spans).enumerate() {
+            cells_of(span).for_each(|cell| entries.put(take_place(&mut counts[cell]), corners, index as u32));
+        }
+        self.starts.extend(counts.iter().skip(columns - 1).step_by(columns));
     }
 
     #[inline(always)]
@@ -111,13 +146,8 @@ impl Bands {
         &self.sides[0]
     }
 
-    #[inline(always)]
-    pub fn tops(&self) -> &[u32] {
-        &self.sides[2]
-    }
-
     pub fn len(&self) -> usize {
-        self.keys.len()
+        self.indices.len() - OVERHANG
     }
 
     /// Roughly how many boxes of `other` a sweep of these will test, judging by one entry of each band.
@@ -143,43 +173,83 @@ fn resized<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
 }
 
 /// A kernel only so that the caller's closure is compiled with the best instructions.
-struct Measure<'a, F> {
+struct Measure<'a, L> {
     first: usize,
     boxes: &'a mut [Corners],
-    shape: &'a F,
+    list: &'a L,
 }
 
-impl<P: Shape, F: Fn(usize) -> P> Kernel for Measure<'_, F> {
+impl<L: List> Kernel for Measure<'_, L> {
     type Output = Survey;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Survey {
-        for (index, corners) in (self.first..).zip(self.boxes.iter_mut()) {
-            *corners = Corners::of((self.shape)(index).form().bounds());
-        }
-        // Apart from the closure, this loop runs in lanes.
         let mut survey = Survey::NOTHING;
-        for &corners in self.boxes.iter() {
-            survey = survey.and(Survey::of(corners));
+        for (corners, shape) in self.boxes.iter_mut().zip(self.list.shapes_from(self.first)) {
+            let bounds = shape.form().bounds();
+            if bounds.is_empty() {
+                *corners = Corners::EMPTY;
+            } else {
+                *corners = Corners::of(bounds);
+                survey = survey.and(Survey::of(*corners));
+            }
         }
         survey
     }
 }
 
+/// A kernel only so that the compiler may use the widest lanes.
+struct FindCells<'a> {
+    layout: Layout,
+    boxes: &'a [Corners],
+    spans: &'a mut [[u32; 2]],
+}
+
+impl Kernel for FindCells<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        for (span, &corners) in self.spans.iter_mut().zip(self.boxes) {
+            *span = self.layout.cells_of(corners);
+        }
+    }
+}
+
 /// The part of each array that some consecutive bands take.
 struct Entries<'a> {
-    keys: [&'a mut [Key]; 2],
+    indices: &'a mut [u32],
     sides: [&'a mut [u32]; 4],
 }
 
-impl Entries<'_> {
-    /// Takes off the first `length` entries.
-    fn take(&mut self, length: usize) -> Self {
-        Self {
-            keys: self.keys.each_mut().map(|keys| keys.split_off_mut(..length).unwrap_or_default()),
-            sides: self.sides.each_mut().map(|side| side.split_off_mut(..length).unwrap_or_default()),
-        }
+impl<'a> Entries<'a> {
+    #[inline(always)]
+    fn new(length: usize, indices: &'a mut Vec<u32>, sides: &'a mut [Vec<u32>; 4]) -> Self {
+        let ([left, right, top, bottom], room) = (sides, |values| &mut resized(values, length + OVERHANG)[..length]);
+        Self { indices: room(indices), sides: [room(left), room(right), room(top), room(bottom)] }
     }
+
+    /// Takes off the first `length` entries.
+    #[inline(always)]
+    fn take(&mut self, length: usize) -> Self {
+        let [left, right, top, bottom] = &mut self.sides;
+        let sides = [take(left, length), take(right, length), take(top, length), take(bottom, length)];
+        Self { indices: take(&mut self.indices, length), sides }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, place: usize, Corners { left, right, top, bottom }: Corners, index: u32) {
+        let [lefts, rights, tops, bottoms] = &mut self.sides;
+        (self.indices[place], lefts[place], rights[place], tops[place], bottoms[place]) =
+            (index, left, right, top, bottom);
+    }
+}
+
+#[inline(always)]
+fn take<'a, T>(items: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+    let taken;
+    (taken, *items) = std::mem::take(items).split_at_mut(length);
+    taken
 }
 
 struct Filler<'a> {
@@ -192,47 +262,48 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    fn fill(&self, bands: Range<usize>, mut entries: Entries) {
+    fn fill(&self, bands: Range<usize>, mut entries: Entries, mut keys: [&mut [Key]; 2]) {
         let (first, length) = (self.starts[bands.start], self.starts[bands.end] - self.starts[bands.start]);
         if bands.len() > 1 && length > self.grain {
             let middle = bands.start
                 + 1
                 + self.starts[bands.start + 1..bands.end - 1].partition_point(|&start| start < first + length / 2);
-            let low = entries.take(self.starts[middle] - first);
-            return threads::both(|| self.fill(bands.start..middle, low), || self.fill(middle..bands.end, entries));
+            let length = self.starts[middle] - first;
+            let (low, low_keys) = (entries.take(length), keys.each_mut().map(|keys| take(keys, length)));
+            return threads::both(
+                || self.fill(bands.start..middle, low, low_keys),
+                || self.fill(middle..bands.end, entries, keys),
+            );
         }
-        let mut sorter = Sorter::new();
+        let mut counts: Counts = [0; _];
         for band in bands.filter(|&band| self.starts[band] < self.starts[band + 1]) {
-            self.fill_band(band, entries.take(self.starts[band + 1] - self.starts[band]), &mut sorter);
+            let length = self.starts[band + 1] - self.starts[band];
+            self.fill_band(band, entries.take(length), keys.each_mut().map(|keys| &mut keys[..length]), &mut counts);
         }
     }
 
-    fn fill_band(&self, band: usize, entries: Entries, sorter: &mut Sorter) {
-        let Entries { keys: [keys, spare], sides: [lefts, rights, tops, bottoms] } = entries;
-        let (dealt, length) = (self.hands.iter().map(|hand| hand.band(band)), keys.len());
-        let (lefts, rights, tops, bottoms) =
-            (&mut lefts[..length], &mut rights[..length], &mut tops[..length], &mut bottoms[..length]);
-        let mut put = |place: usize, Corners { left, right, top, bottom }: Corners| {
-            (lefts[place], rights[place], tops[place], bottoms[place]) = (left, right, top, bottom);
-        };
-        let column = |corners: Corners| corners.left >> self.layout.column_log;
-        let [least, most] = self.layout.columns;
-        if (most - least) >> Sorter::digit_bits(length) == 0 {
-            return sorter.pass(
+    #[inline(always)]
+    fn fill_band(&self, band: usize, mut entries: Entries, [keys, spare]: [&mut [Key]; 2], counts: &mut Counts) {
+        let (dealt, layout) = (self.hands.iter().map(|hand| hand.band(band)), self.layout);
+        // They are written out of order, which the CPU cannot foresee.
+        for place in (0..keys.len()).step_by(16) {
+            entries.sides.iter().chain([&entries.indices]).for_each(|values| prefetch(values, place));
+        }
+        if layout.column_count() <= 1 << sort::digit_bits(keys.len()) {
+            return sort::pass(
+                &mut counts[..layout.column_count() as usize],
                 dealt,
-                most - least + 1,
-                |&(corners, _)| column(corners) - least,
-                |place, &(corners, index)| {
-                    keys[place][1] = index;
-                    put(place, corners);
-                },
+                |&(corners, _)| layout.column_of(corners),
+                |place, &(corners, index)| entries.put(place, corners, index),
             );
         }
         // The band is sparse, and takes several passes, which move only keys.
-        keys.iter_mut().zip(dealt.flatten()).for_each(|(key, &(corners, index))| *key = [column(corners), index]);
+        keys.iter_mut()
+            .zip(dealt.flatten())
+            .for_each(|(key, &(corners, index))| *key = [layout.column_of(corners), index]);
         let range =
             keys.iter().fold([u32::MAX, 0], |[least, most], &[column, _]| [least.min(column), most.max(column)]);
-        sorter.sort(keys, spare, range);
-        keys.iter().enumerate().for_each(|(place, &[_, index])| put(place, self.boxes[index as usize]));
+        sort::by_first(keys, spare, range, counts);
+        keys.iter().enumerate().for_each(|(place, &[_, index])| entries.put(place, self.boxes[index as usize], index));
     }
 }

@@ -1,5 +1,7 @@
 //! How the world is cut into bands, chosen anew from each frame's boxes.
 
+use wide::u32x4;
+
 use super::bands::Bands;
 use crate::bounds::Bounds;
 use crate::simd::Ints;
@@ -25,20 +27,14 @@ pub(super) struct Corners {
 }
 
 impl Corners {
-    const EMPTY: Self = Self { left: 0, top: u32::MAX, right: 0, bottom: 0 };
+    pub const EMPTY: Self = Self { left: u32::MAX, top: u32::MAX, right: 0, bottom: 0 };
 
-    /// What lies past `i32` is put on its edge, where it can only meet too much.
+    /// For a box that is not empty. What lies past `i32` is put on its edge, where it can only meet too much.
     #[inline(always)]
     pub fn of(bounds: Bounds) -> Self {
         let Bounds { left, top, right, bottom } = bounds;
-        let sides = [left, right - 1, top, bottom - 1].map(|side| side + (1 << 31));
-        let is_plain = (sides[0] | sides[1] | sides[2] | sides[3]) >> 32 == 0 && !bounds.is_empty();
-        let [left, right, top, bottom] = match is_plain {
-            true => sides.map(|side| side as u32),
-            false if bounds.is_empty() => return Self::EMPTY,
-            false => sides.map(|side| side.clamp(0, u32::MAX.into()) as u32),
-        };
-        Self { left, right, top, bottom }
+        let side = |side: i64| (side + (1 << 31)).clamp(0, u32::MAX.into()) as u32;
+        Self { left: side(left), right: side(right - 1), top: side(top), bottom: side(bottom - 1) }
     }
 
     #[inline(always)]
@@ -50,31 +46,29 @@ impl Corners {
 /// What choosing a layout needs to know of every box; a sample tells the rest.
 #[derive(Clone, Copy)]
 pub(super) struct Survey {
-    count: u32,
-    top: u32,
-    bottom: u32,
-    /// The least and the greatest.
-    lefts: [u32; 2],
+    count: u64,
     heights: u64,
+    /// Of each side, in the order of [`Corners`]. Treating all four alike keeps them in one vector.
+    least: [u32; 4],
+    most: [u32; 4],
 }
 
 impl Survey {
-    pub const NOTHING: Self = Self { count: 0, top: u32::MAX, bottom: 0, lefts: [u32::MAX, 0], heights: 0 };
+    pub const NOTHING: Self = Self { count: 0, heights: 0, least: [u32::MAX; 4], most: [0; 4] };
 
     #[inline(always)]
-    pub fn of(corners @ Corners { left, top, bottom, .. }: Corners) -> Self {
-        let lefts = [left | u32::from(corners.is_empty()).wrapping_neg(), left];
-        Self { count: (!corners.is_empty()).into(), top, bottom, lefts, heights: bottom.saturating_sub(top).into() }
+    pub fn of(Corners { left, right, top, bottom }: Corners) -> Self {
+        let sides = [left, right, top, bottom];
+        Self { count: 1, heights: (bottom - top).into(), least: sides, most: sides }
     }
 
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self {
-            count: self.count.wrapping_add(other.count),
-            top: self.top.min(other.top),
-            bottom: self.bottom.max(other.bottom),
-            lefts: [self.lefts[0].min(other.lefts[0]), self.lefts[1].max(other.lefts[1])],
+            count: self.count + other.count,
             heights: self.heights.wrapping_add(other.heights),
+            least: u32x4::from(self.least).min(other.least.into()).to_array(),
+            most: u32x4::from(self.most).max(other.most.into()).to_array(),
         }
     }
 }
@@ -86,16 +80,17 @@ pub(super) struct Layout {
     top: u32,
     height_log: u32,
     pub count: u32,
+    wraps: bool,
     /// Boxes are sorted only by columns about as wide as they are, which saves a pass of the sort.
-    pub column_log: u32,
+    column_log: u32,
     /// The first and last columns that boxes start in.
-    pub columns: [u32; 2],
+    columns: [u32; 2],
 }
 
 impl Layout {
     pub fn new(sides: &[&Bands]) -> Self {
         let survey = sides.iter().map(|side| side.survey()).fold(Survey::NOTHING, Survey::and);
-        let count: u64 = sides.iter().map(|side| u64::from(side.survey().count)).sum();
+        let Survey { count, least: [least_left, _, top, _], most: [most_left, _, _, bottom], .. } = survey;
         // An odd stride, so that a list in which two kinds alternate shows both.
         let stride = (count / SAMPLE) as usize | 1;
         let sample =
@@ -106,13 +101,13 @@ impl Layout {
             [sampled + 1, widths + u64::from(log(right - left)), heights + u64::from(log(bottom - top))]
         });
         let [column_log, mut height_log] = [sums[1], sums[2]].map(|sum| ((sum / sums[0].max(1)) as u32).min(31));
-        let columns = survey.lefts.map(|left| left >> column_log);
+        let columns = [least_left, most_left].map(|left| left >> column_log);
         height_log += BAND_OVER_BOX;
         loop {
-            let needed = (u64::from(survey.bottom.saturating_sub(survey.top)) >> height_log) + 1;
+            let needed = (u64::from(bottom.saturating_sub(top)) >> height_log) + 1;
             // Odd, so that things a power of two apart do not all wrap onto one band.
             let bands = needed.min((count / ITEMS_A_BAND) | 1);
-            let layout = Self { top: survey.top, height_log, count: bands as u32, column_log, columns };
+            let layout = Self { top, height_log, count: bands as u32, wraps: bands < needed, column_log, columns };
             // A box is in one band, one more if it straddles, and one more for each band's height that it has.
             let straddling =
                 sample().filter(|corners| layout.unwrapped(corners.top) != layout.unwrapped(corners.bottom));
@@ -125,6 +120,30 @@ impl Layout {
             }
             height_log += 1;
         }
+    }
+
+    pub fn column_count(self) -> u64 {
+        u64::from(self.columns[1].saturating_sub(self.columns[0])) + 1
+    }
+
+    /// The column that a box starts in, counted from the first.
+    #[inline(always)]
+    pub fn column_of(self, corners: Corners) -> u32 {
+        (corners.left >> self.column_log) - self.columns[0]
+    }
+
+    /// How many columns all the bands have together, unless they wrap.
+    pub fn cell_count(self) -> Option<u64> {
+        (!self.wraps).then(|| u64::from(self.count) * self.column_count())
+    }
+
+    /// A box's cells in its first and last bands, reversed if it is empty. [`Self::cell_count`] must fit a `u32`.
+    #[inline(always)]
+    pub fn cells_of(self, corners: Corners) -> [u32; 2] {
+        let column = (corners.left >> self.column_log).wrapping_sub(self.columns[0]);
+        let cell = |y: u32| self.unwrapped(y).wrapping_mul(self.column_count() as u32).wrapping_add(column);
+        let (first, last) = (cell(corners.top), cell(corners.bottom));
+        [if corners.is_empty() { 1 } else { first }, if corners.is_empty() { 0 } else { last }]
     }
 
     /// Where the column of each lane starts.
@@ -158,6 +177,6 @@ impl Layout {
 
     #[inline(always)]
     fn unwrapped(self, y: u32) -> u32 {
-        (u64::from(y - self.top) >> self.height_log) as u32
+        y.wrapping_sub(self.top).unbounded_shr(self.height_log)
     }
 }

@@ -16,7 +16,8 @@ use sweep::{Partners, Sweep};
 
 use super::threads;
 use crate::Shape;
-use crate::simd::dispatch;
+use crate::shape::Sealed;
+use crate::simd::{dispatch, prefetch};
 
 /// Roughly what each step before the sweep takes for an item, all together.
 const NANOSECONDS_TO_SORT: u64 = 15;
@@ -55,17 +56,18 @@ impl PairFinder {
     /// # Panics
     /// If there are more than `u32::MAX` items.
     pub fn within<'a, T: Sync, S: Shape>(&mut self, items: &'a [T], shape: impl Fn(&'a T) -> S + Sync) -> &[[u32; 2]] {
-        let shape = |index: usize| shape(&items[index]);
-        let threads = threads_for(items.len(), &shape);
+        let list = (items, shape);
+        let threads = threads_for(&list);
         threads::together(threads, || {
             let bands = &mut self.sides[0];
-            bands.measure(items.len(), &shape, threads);
+            bands.measure(&list, threads);
             let layout = Layout::new(&[bands]);
             bands.sort(layout, threads);
             self.pairs.clear();
-            self.sweep(layout, Partners::Later, &shape, &shape, threads);
+            self.sweep(layout, Partners::Later, &list, &list, threads);
+            self.sort(list.len(), threads);
         });
-        self.sorted(items.len())
+        &self.pairs
     }
 
     /// The indices `[i, j]` of each item of `first` and item of `second` whose shapes overlap, sorted.
@@ -82,33 +84,26 @@ impl PairFinder {
         second: &'b [B],
         second_shape: impl Fn(&'b B) -> Q + Sync,
     ) -> &[[u32; 2]] {
-        let (first_shape, second_shape) =
-            (|index: usize| first_shape(&first[index]), |index: usize| second_shape(&second[index]));
-        let threads = threads_for(first.len(), &first_shape).max(threads_for(second.len(), &second_shape));
+        let (first, second) = ((first, first_shape), (second, second_shape));
+        let threads = threads_for(&first).max(threads_for(&second));
         threads::together(threads, || {
             let [a, b] = &mut self.sides;
-            a.measure(first.len(), &first_shape, threads);
-            b.measure(second.len(), &second_shape, threads);
+            a.measure(&first, threads);
+            b.measure(&second, threads);
             let layout = Layout::new(&[a, b]);
             a.sort(layout, threads);
             b.sort(layout, threads);
             self.pairs.clear();
             for partners in [Partners::InSecond, Partners::InFirst] {
-                self.sweep(layout, partners, &first_shape, &second_shape, threads);
+                self.sweep(layout, partners, &first, &second, threads);
             }
+            self.sort(first.len(), threads);
         });
-        self.sorted(first.len())
+        &self.pairs
     }
 
     /// Adds the pairs that one sweep finds.
-    fn sweep<P: Shape, Q: Shape>(
-        &mut self,
-        layout: Layout,
-        partners: Partners,
-        first: &(impl Fn(usize) -> P + Sync),
-        second: &(impl Fn(usize) -> Q + Sync),
-        threads: usize,
-    ) {
+    fn sweep(&mut self, layout: Layout, partners: Partners, first: &impl List, second: &impl List, threads: usize) {
         let [own, other] = partners.sides().map(|side| &self.sides[side]);
         // Even a short list is a long job if it is one pile.
         let threads = if threads > 1 { threads } else { threads::worth(2 * own.sampled_tests(other)) };
@@ -125,17 +120,49 @@ impl PairFinder {
     }
 
     /// `length` is that of the first list.
-    fn sorted(&mut self, length: usize) -> &[[u32; 2]] {
+    fn sort(&mut self, length: usize, threads: usize) {
         self.spare.resize(self.pairs.len(), [0; 2]);
-        sort::Sorter::new().sort(&mut self.pairs, &mut self.spare, [0, length as u32]);
-        self.pairs.chunk_by_mut(|a, b| a[0] == b[0]).for_each(|run| run.sort_unstable_by_key(|pair| pair[1]));
-        &self.pairs
+        sort::pairs(&mut self.pairs, &mut self.spare, [0, length.saturating_sub(1) as u32], threads);
     }
 }
 
-fn threads_for<S: Shape>(count: usize, shape: &impl Fn(usize) -> S) -> usize {
+/// The caller's items, and the closure that places them.
+trait List: Sync {
+    type Shape: Shape;
+
+    fn len(&self) -> usize;
+    fn shape(&self, index: usize) -> Self::Shape;
+    fn shapes_from(&self, first: usize) -> impl Iterator<Item = Self::Shape>;
+    fn prefetch(&self, index: usize);
+}
+
+impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> List for (&'a [T], F) {
+    type Shape = S;
+
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn shape(&self, index: usize) -> S {
+        self.1(&self.0[index])
+    }
+
+    #[inline(always)]
+    fn shapes_from(&self, first: usize) -> impl Iterator<Item = S> {
+        self.0[first..].iter().map(&self.1)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, index: usize) {
+        prefetch(self.0, index);
+    }
+}
+
+fn threads_for(list: &impl List) -> usize {
+    let count = list.len();
     assert!(u32::try_from(count).is_ok(), "a PairFinder list holds at most u32::MAX items, and this has {count}");
-    let to_place = if count > 0 { shape(count / 2).form().nanoseconds_to_place() } else { 0 };
+    let to_place = if count > 0 { list.shape(count / 2).form().nanoseconds_to_place() } else { 0 };
     // The work is in several parallel steps, each of which has a wait at its end.
     threads::worth(count as u64 * (NANOSECONDS_TO_SORT + to_place) / 2)
 }

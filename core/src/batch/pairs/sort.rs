@@ -1,60 +1,92 @@
-//! A radix sort that allocates nothing.
+//! Counting sorts that allocate nothing.
+
+use crate::batch::threads;
 
 const MAX_DIGIT_BITS: u32 = 12;
 
 /// Below this, clearing the counts costs more than comparing.
 const LEAST_FOR_RADIX: usize = 40;
 
-pub(super) struct Sorter {
-    counts: [u32; 1 << MAX_DIGIT_BITS],
+/// Roughly what sorting takes for each pair.
+const NANOSECONDS_A_PAIR: u64 = 4;
+
+/// A counter for each digit of a pass.
+pub(super) type Counts = [usize; 1 << MAX_DIGIT_BITS];
+
+/// The widest digit that is worth a pass over this many items.
+pub(super) fn digit_bits(items: usize) -> u32 {
+    (items.max(1).ilog2() + 2).min(MAX_DIGIT_BITS)
 }
 
-impl Sorter {
-    pub fn new() -> Self {
-        Self { counts: [0; _] }
-    }
+/// Turns the size of each group into its start, and gives the total.
+#[inline(always)]
+pub(super) fn sizes_to_starts(counts: &mut [usize]) -> usize {
+    counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start))
+}
 
-    /// Sorts by each item's first number, which is from `least` to `most`. `spare` is as long as `items`.
-    pub fn sort(&mut self, items: &mut [[u32; 2]], spare: &mut [[u32; 2]], [least, most]: [u32; 2]) {
-        if items.len() < LEAST_FOR_RADIX || u32::try_from(items.len()).is_err() {
-            return items.sort_unstable_by_key(|item| item[0]);
-        }
-        let bits = u32::BITS - (most - least).leading_zeros();
-        let passes = bits.div_ceil(Self::digit_bits(items.len()));
-        let (mut from, mut to) = (items, spare);
-        for pass in 0..passes {
-            let digit_bits = bits.div_ceil(passes);
-            let digit = |item: &[u32; 2]| ((item[0] - least) >> (pass * digit_bits)) & ((1 << digit_bits) - 1);
-            self.pass([&*from].into_iter(), 1 << digit_bits, digit, |place, item| to[place] = *item);
-            (from, to) = (to, from);
-        }
-        if passes % 2 == 1 {
-            to.copy_from_slice(from);
-        }
-    }
+/// Takes the next place of the group that `next` counts.
+#[inline(always)]
+pub(super) fn take_place(next: &mut usize) -> usize {
+    std::mem::replace(next, *next + 1)
+}
 
-    /// The widest digit that is worth a pass over this many items, of which there is at least one.
-    pub fn digit_bits(items: usize) -> u32 {
-        (items.ilog2() + 2).min(MAX_DIGIT_BITS)
+/// Gives each item of `parts` its place in the stable order of a digit that indexes `counts`.
+#[inline(always)]
+pub(super) fn pass<'a, T: 'a>(
+    counts: &mut [usize],
+    parts: impl Iterator<Item = &'a [T]> + Clone,
+    digit: impl Fn(&T) -> u32,
+    mut put: impl FnMut(usize, &T),
+) {
+    counts.fill(0);
+    for part in parts.clone() {
+        for item in part {
+            counts[digit(item) as usize] += 1;
+        }
     }
+    sizes_to_starts(counts);
+    for part in parts {
+        for item in part {
+            put(take_place(&mut counts[digit(item) as usize]), item);
+        }
+    }
+}
 
-    /// Gives each item of `parts` its place in the stable order of a digit that is below `digits`.
-    #[inline(always)]
-    pub fn pass<'a, T: 'a>(
-        &mut self,
-        parts: impl Iterator<Item = &'a [T]> + Clone,
-        digits: u32,
-        digit: impl Fn(&T) -> u32,
-        mut put: impl FnMut(usize, &T),
-    ) {
-        let counts = &mut self.counts[..digits as usize];
-        counts.fill(0);
-        parts.clone().flatten().for_each(|item| counts[digit(item) as usize] += 1);
-        counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        parts.flatten().for_each(|item| {
-            let next = &mut counts[digit(item) as usize];
-            put(*next as usize, item);
-            *next += 1;
-        });
+/// Sorts by each item's first number, which is from `least` to `most`. `spare` is as long as `items`.
+pub(super) fn by_first(items: &mut [[u32; 2]], spare: &mut [[u32; 2]], [least, most]: [u32; 2], counts: &mut [usize]) {
+    if items.len() < LEAST_FOR_RADIX {
+        return items.sort_unstable_by_key(|item| item[0]);
     }
+    let bits = u32::BITS - (most - least).leading_zeros();
+    let passes = bits.div_ceil(digit_bits(items.len()).min(counts.len().ilog2()));
+    let (mut from, mut to) = (items, spare);
+    for number in 0..passes {
+        let width = bits.div_ceil(passes);
+        let digit = |item: &[u32; 2]| ((item[0] - least) >> (number * width)) & ((1 << width) - 1);
+        pass(&mut counts[..1 << width], [&*from].into_iter(), digit, |place, item| to[place] = *item);
+        (from, to) = (to, from);
+    }
+    if passes % 2 == 1 {
+        to.copy_from_slice(from);
+    }
+}
+
+/// [`by_first`] and then by the second number, in halves while that pays.
+pub(super) fn pairs(pairs: &mut [[u32; 2]], spare: &mut [[u32; 2]], range @ [least, most]: [u32; 2], parts: usize) {
+    if parts.min(threads::worth(pairs.len() as u64 * NANOSECONDS_A_PAIR)) == 1 || least == most {
+        by_first(pairs, spare, range, &mut [0; 1024]);
+        return pairs.chunk_by_mut(|a, b| a[0] == b[0]).for_each(|run| run.sort_unstable_by_key(|pair| pair[1]));
+    }
+    let (middle, mut low, last) = (least.midpoint(most), 0, pairs.len() - 1);
+    for (index, &pair) in pairs.iter().enumerate() {
+        // Both free ends get it, so that there is no branch; the wrong one is overwritten later.
+        (spare[low], spare[last - (index - low)]) = (pair, pair);
+        low += usize::from(pair[0] <= middle);
+    }
+    let sort = |(pairs, spare): (&mut [[u32; 2]], &mut [[u32; 2]]), range| {
+        self::pairs(spare, pairs, range, parts.div_ceil(2));
+        pairs.copy_from_slice(spare);
+    };
+    let (pairs, spare) = (pairs.split_at_mut(low), spare.split_at_mut(low));
+    threads::both(|| sort((pairs.0, spare.0), [least, middle]), || sort((pairs.1, spare.1), [middle + 1, most]));
 }

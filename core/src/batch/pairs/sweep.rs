@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use super::List;
 use super::bands::Bands;
 use super::layout::Layout;
-use crate::Shape;
 use crate::shape::{Sealed, meet};
 use crate::simd::{Ints, Kernel, Simd, dispatch, low_bits, ones};
 
-/// Pairs of boxes that wait for their exact tests, so that the cache misses on the caller's items overlap.
+/// Pairs of boxes that wait for their exact tests, while the caller's items are fetched.
 const BATCH: usize = 64;
 
 /// With no more lanes than this still at work, it is cheaper to finish their boxes one by one.
@@ -48,10 +48,43 @@ pub(super) struct Sweep<'a, F, G> {
     pub found: &'a mut Vec<[u32; 2]>,
 }
 
-/// Pairs of entries, of `own` and of `other`, whose boxes meet.
+/// Pairs of items whose boxes meet. It has room for one more word of them.
 struct Batch {
-    pairs: [[usize; 2]; BATCH],
+    pairs: [[u32; 2]; 2 * BATCH],
     count: usize,
+}
+
+/// Some of a list's entries. The slices are of one length, so that one bounds check serves them all.
+#[derive(Clone, Copy)]
+struct Entries<'a> {
+    sides: [&'a [u32]; 4],
+    indices: &'a [u32],
+}
+
+impl<'a> Entries<'a> {
+    #[inline(always)]
+    fn of(bands: &'a Bands) -> Self {
+        let ([left, right, top, bottom], length) = (&bands.sides, bands.indices.len());
+        Self { sides: [&left[..length], &right[..length], &top[..length], &bottom[..length]], indices: &bands.indices }
+    }
+
+    #[inline(always)]
+    fn part(self, first: usize, length: usize) -> Self {
+        let ([left, right, top, bottom], part) = (self.sides, |values: &'a [u32]| &values[first..first + length]);
+        Self { sides: [part(left), part(right), part(top), part(bottom)], indices: part(self.indices) }
+    }
+
+    #[inline(always)]
+    fn boxes<I: Ints>(self, first: usize) -> Boxes<I> {
+        let [left, right, top, bottom] = self.part(first, I::LANES).sides;
+        Boxes { left: I::load(left), right: I::load(right), top: I::load(top), bottom: I::load(bottom) }
+    }
+
+    #[inline(always)]
+    fn copies<I: Ints>(self, entry: usize) -> Boxes<I> {
+        let [left, right, top, bottom] = self.part(entry, 1).sides;
+        Boxes { left: I::splat(left[0]), right: I::splat(right[0]), top: I::splat(top[0]), bottom: I::splat(bottom[0]) }
+    }
 }
 
 /// Boxes in lanes.
@@ -64,112 +97,107 @@ struct Boxes<I> {
 }
 
 impl<I: Ints> Boxes<I> {
+    /// The lanes in which the boxes are apart.
     #[inline(always)]
-    fn from(bands: &Bands, first: usize) -> Self {
-        let [left, right, top, bottom] = &bands.sides;
-        Self {
-            left: I::load(&left[first..]),
-            right: I::load(&right[first..]),
-            top: I::load(&top[first..]),
-            bottom: I::load(&bottom[first..]),
-        }
+    fn miss(self, other: Self) -> u64 {
+        (self.right.less_than(other.left) | other.right.less_than(self.left))
+            | (self.bottom.less_than(other.top) | other.bottom.less_than(self.top))
     }
 
+    /// The lanes in which `later`, and so every box after it in the band, starts past this one.
     #[inline(always)]
-    fn copies(bands: &Bands, entry: usize) -> Self {
-        let [left, right, top, bottom] = &bands.sides;
-        Self {
-            left: I::splat(left[entry]),
-            right: I::splat(right[entry]),
-            top: I::splat(top[entry]),
-            bottom: I::splat(bottom[entry]),
-        }
-    }
-
-    /// Of the first `count` lanes, those in which `later` is not yet past this box; and those in which it meets it.
-    #[inline(always)]
-    fn against(self, later: Self, count: usize, layout: Layout) -> (u64, u64) {
-        let reached = !self.right.less_than(layout.columns(later.left)) & low_bits(count.min(I::LANES) as i64);
-        let beside = self.right.less_than(later.left) | later.right.less_than(self.left);
-        (reached, reached & !(beside | self.bottom.less_than(later.top) | later.bottom.less_than(self.top)))
+    fn are_passed_by(self, later: Self, layout: Layout) -> u64 {
+        self.right.less_than(layout.columns(later.left))
     }
 }
 
-impl<P: Shape, Q: Shape, F: Fn(usize) -> P, G: Fn(usize) -> Q> Kernel for Sweep<'_, F, G> {
+/// The entries of both lists, and the band of them that is being swept.
+#[derive(Clone, Copy)]
+struct Band<'a> {
+    layout: Layout,
+    partners: Partners,
+    number: usize,
+    own: Entries<'a>,
+    other: Entries<'a>,
+    /// Of the band in `other`.
+    end: usize,
+}
+
+impl<F: List, G: List> Kernel for Sweep<'_, F, G> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(mut self) {
-        let (starts, mut batch) = (&self.own.starts, Batch { pairs: [[0; 2]; BATCH], count: 0 });
+        let (starts, mut batch) = (&self.own.starts, Batch { pairs: [[0; 2]; _], count: 0 });
+        let (layout, own, other) = (self.layout, Entries::of(self.own), Entries::of(self.other));
         let first_band = starts.partition_point(|&start| start <= self.entries.start) - 1;
-        for band in first_band..starts.partition_point(|&start| start < self.entries.end) {
-            let entries = starts[band].max(self.entries.start)..starts[band + 1].min(self.entries.end);
+        for number in first_band..starts.partition_point(|&start| start < self.entries.end) {
+            let entries = starts[number].max(self.entries.start)..starts[number + 1].min(self.entries.end);
+            let band = Band { layout, partners: self.partners, number, own, other, end: self.other.starts[number + 1] };
             if self.partners == Partners::Later {
                 for first in entries.clone().step_by(S::Ints::LANES) {
-                    self.side_by_side::<S::Ints>(band, first..entries.end, &mut batch);
+                    self.side_by_side::<S::Ints>(Band { other: own, ..band }, first..entries.end, &mut batch);
                 }
             } else {
-                let mut partner = self.other.starts[band];
+                let mut partner = self.other.starts[number];
                 for entry in entries {
-                    partner = self.first_partner::<S::Ints>(entry, partner..self.other.starts[band + 1]);
+                    partner = self.first_partner::<S::Ints>(band, entry, partner);
                     self.one_box::<S::Ints>(band, entry, partner, &mut batch);
                 }
             }
         }
-        dispatch(ExactTests { sweep: &mut self, batch: &mut batch });
+        self.test(&mut batch, 1);
     }
 }
 
-impl<P: Shape, Q: Shape, F: Fn(usize) -> P, G: Fn(usize) -> Q> Sweep<'_, F, G> {
+impl<F: List, G: List> Sweep<'_, F, G> {
     /// Sweeps a vector of `entries` together: each against the next, then each against the next but one, and
     /// so on. Most boxes reach only a few others, which would leave most lanes of [`Self::one_box`] idle.
     #[inline(always)]
-    fn side_by_side<I: Ints>(&mut self, band: usize, entries: Range<usize>, batch: &mut Batch) {
-        let (first, end) = (entries.start, self.own.starts[band + 1]);
-        let (boxes, mut ahead, mut reached) =
-            (Boxes::<I>::from(self.own, first), 1, low_bits(entries.len().min(I::LANES) as i64));
-        while reached.count_ones() > FEW_LANES {
+    fn side_by_side<I: Ints>(&mut self, band: Band, entries: Range<usize>, batch: &mut Batch) {
+        let (first, boxes) = (entries.start, band.own.boxes::<I>(entries.start));
+        let (mut next, mut reaching) = (first + 1, low_bits(entries.len().min(I::LANES) as i64));
+        while reaching.count_ones() > FEW_LANES {
+            let (later, inside) = (band.own.part(next, I::LANES + 3), low_bits((band.end - next) as i64));
             let mut meeting = 0;
             for step in 0..4 {
-                let later = end.min(first + ahead + step);
-                let (still, meet) =
-                    boxes.against(Boxes::from(self.own, later), (end - later).min(entries.len()), self.layout);
-                (reached, meeting) = (still, meeting | meet << (16 * step));
+                meeting |= (!boxes.miss(later.boxes(step)) & reaching & inside >> step) << (16 * step);
             }
             for bit in ones(meeting) {
-                self.keep(band, [first + bit % 16, first + bit % 16 + ahead + bit / 16], batch);
+                self.keep(band, first + bit % 16, next + bit % 16 + bit / 16, batch);
             }
-            ahead += 4;
+            reaching &= !boxes.are_passed_by(later.boxes(3), band.layout) & inside >> 4;
+            next += 4;
+            self.test(batch, BATCH);
         }
-        for entry in ones(reached).map(|lane| first + lane) {
-            self.one_box::<I>(band, entry, entry + ahead, batch);
+        for lane in ones(reaching) {
+            self.one_box::<I>(band, first + lane, next + lane, batch);
         }
     }
 
     /// Tests one entry against its partners from `first` on.
     #[inline(always)]
-    fn one_box<I: Ints>(&mut self, band: usize, entry: usize, first: usize, batch: &mut Batch) {
-        let (copies, end) = (Boxes::<I>::copies(self.own, entry), self.other.starts[band + 1]);
-        for first in (first..end).step_by(I::LANES) {
-            let (reached, meeting) = copies.against(Boxes::from(self.other, first), end - first, self.layout);
-            for lane in ones(meeting) {
-                self.keep(band, [entry, first + lane], batch);
+    fn one_box<I: Ints>(&mut self, band: Band, entry: usize, mut first: usize, batch: &mut Batch) {
+        let copies = band.own.copies::<I>(entry);
+        while first < band.end {
+            let later = band.other.boxes(first);
+            for lane in ones(!copies.miss(later) & low_bits((band.end - first).min(I::LANES) as i64)) {
+                self.keep(band, entry, first + lane, batch);
             }
-            if reached >> (I::LANES - 1) == 0 {
-                break;
-            }
+            first = if copies.are_passed_by(later, band.layout) == 0 { first + I::LANES } else { band.end };
+            self.test(batch, BATCH);
         }
     }
 
-    /// The first of the other list's `entries` that is a partner of `entry`, or their end.
+    /// The first of the other list's entries from `start` that is a partner of `entry`, or their end.
     #[inline(always)]
-    fn first_partner<I: Ints>(&self, entry: usize, Range { mut start, end }: Range<usize>) -> usize {
-        let mine = self.layout.columns(I::splat(self.own.lefts()[entry]));
+    fn first_partner<I: Ints>(&self, band: Band, entry: usize, mut start: usize) -> usize {
+        let mine = band.layout.columns(band.own.copies::<I>(entry).left);
         loop {
-            let theirs = self.layout.columns(I::load(&self.other.lefts()[start..]));
+            let theirs = band.layout.columns(band.other.boxes::<I>(start).left);
             let passed =
                 if self.partners == Partners::InSecond { theirs.less_than(mine) } else { !mine.less_than(theirs) };
-            let count = (passed & low_bits((end - start).min(I::LANES) as i64)).count_ones() as usize;
+            let count = (passed & low_bits((band.end - start).min(I::LANES) as i64)).count_ones() as usize;
             start += count;
             if count < I::LANES {
                 return start;
@@ -177,45 +205,51 @@ impl<P: Shape, Q: Shape, F: Fn(usize) -> P, G: Fn(usize) -> Q> Sweep<'_, F, G> {
         }
     }
 
+    /// Adds a pair of entries to the batch, which must have room.
     #[inline(always)]
-    fn keep(&mut self, band: usize, pair @ [entry, partner]: [usize; 2], batch: &mut Batch) {
-        batch.pairs[batch.count % BATCH] = pair;
+    fn keep(&self, band: Band, entry: usize, partner: usize, batch: &mut Batch) {
+        let (mine, theirs) = (band.own.indices[entry], band.other.indices[partner]);
+        let pair = if band.partners == Partners::InFirst { [theirs, mine] } else { [mine, theirs] };
+        self.first.prefetch(pair[0] as usize);
+        self.second.prefetch(pair[1] as usize);
+        batch.pairs[batch.count % (2 * BATCH)] = pair;
         // Two boxes may share several bands; the one in which their overlap starts reports them.
-        batch.count += usize::from(self.layout.band_at(self.own.tops()[entry].max(self.other.tops()[partner])) == band);
-        if batch.count == BATCH {
-            dispatch(ExactTests { sweep: self, batch });
+        let top = band.own.sides[2][entry].max(band.other.sides[2][partner]);
+        batch.count += usize::from(band.layout.band_at(top) == band.number);
+    }
+
+    /// Empties the batch if it has `least` pairs.
+    #[inline(always)]
+    fn test(&mut self, batch: &mut Batch, least: usize) {
+        if batch.count >= least {
+            let pairs = &mut batch.pairs[..std::mem::take(&mut batch.count)];
+            dispatch(ExactTests { sweep: self, pairs });
         }
     }
 }
 
-/// Empties a batch, and keeps the pairs whose shapes overlap.
+/// Keeps the pairs whose shapes overlap.
 struct ExactTests<'a, 'b, F, G> {
     sweep: &'a mut Sweep<'b, F, G>,
-    batch: &'a mut Batch,
+    pairs: &'a mut [[u32; 2]],
 }
 
-impl<P: Shape, Q: Shape, F: Fn(usize) -> P, G: Fn(usize) -> Q> Kernel for ExactTests<'_, '_, F, G> {
+impl<F: List, G: List> Kernel for ExactTests<'_, '_, F, G> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let Sweep { partners, own, other, first, second, ref mut found, .. } = *self.sweep;
-        let entries = &self.batch.pairs[..std::mem::take(&mut self.batch.count)];
-        let mut shapes = [([0; 2], None, None); BATCH];
-        for (shapes, &[entry, partner]) in shapes.iter_mut().zip(entries) {
-            let (mine, theirs) = (own.keys[entry][1], other.keys[partner][1]);
-            let pair = match partners {
-                Partners::Later => [mine.min(theirs), mine.max(theirs)],
-                Partners::InSecond => [mine, theirs],
-                Partners::InFirst => [theirs, mine],
-            };
-            *shapes = (pair, Some(first(pair[0] as usize)), Some(second(pair[1] as usize)));
+        let Sweep { partners, first, second, ref mut found, .. } = *self.sweep;
+        let mut overlapping = [false; 2 * BATCH];
+        for (overlaps, &[i, j]) in overlapping.iter_mut().zip(&*self.pairs) {
+            *overlaps = meet::overlaps_on::<S>(first.shape(i as usize).form(), second.shape(j as usize).form());
         }
-        let (mut kept, mut count) = ([[0; 2]; BATCH], 0);
-        for (pair, a, b) in &shapes[..entries.len()] {
-            kept[count % BATCH] = *pair;
-            count += usize::from(meet::overlaps_on::<S>(a.form(), b.form()));
+        let mut count = 0;
+        for (index, &overlaps) in overlapping[..self.pairs.len()].iter().enumerate() {
+            let [i, j] = self.pairs[index];
+            self.pairs[count] = if partners == Partners::Later { [i.min(j), i.max(j)] } else { [i, j] };
+            count += usize::from(overlaps);
         }
-        found.extend_from_slice(&kept[..count]);
+        found.extend_from_slice(&self.pairs[..count]);
     }
 }
