@@ -3,7 +3,10 @@
 //! The normal at a solid pixel points at the centroid of the open space round it, within a disc. Only space that
 //! joins the side from which the pixel was reached counts, so the far side of a thin wall does not cancel it.
 
+use std::array::from_fn;
+
 use glam::DVec2;
+use wide::u16x16;
 
 use super::Obstacle;
 use crate::bounds::{Point, difference};
@@ -14,21 +17,23 @@ use crate::simd::{Kernel, Simd, Words, dispatch};
 /// Wide enough to see a step on a slope of 1 in 8, and narrow enough for a row of the disc to fit 16 bits.
 pub(super) const RADIUS: i64 = 7;
 
-/// 16 × 16 pixels, four rows a word, with the pixel in question at ([`RADIUS`], [`RADIUS`]).
-type Patch = [u64; 4];
+/// 16 × 16 pixels, one lane a row, with the pixel in question at ([`RADIUS`], [`RADIUS`]).
+type Patch = [u16; 16];
 
-/// Its last row and column are clear, so that no shift carries from one row into the next.
 const DISC: Patch = {
-    let (mut patch, mut row) = ([0; 4], 0);
+    let (mut patch, mut row) = ([0; 16], 0);
     while row <= 2 * RADIUS {
         let half = (RADIUS * (RADIUS + 1) - (row - RADIUS).pow(2)).isqrt();
-        patch[row as usize / 4] |= ((2 << (2 * half)) - 1) << (RADIUS - half + row % 4 * 16);
+        patch[row as usize] = (((2_u32 << (2 * half)) - 1) << (RADIUS - half)) as u16;
         row += 1;
     }
     patch
 };
 
-/// For each bit of a place in a word, the places that have it: four bits of the column, and two of the row.
+/// Enough steps to flood the disc beside a straight slope, so that the loop's exit is rarely mispredicted.
+const FLOOD_STEPS: usize = 12;
+
+/// For each bit of a place in a word of four rows, the places that have it: four bits of the column, and two of the row.
 const PLACE_BITS: [u64; 6] = [
     0xaaaa_aaaa_aaaa_aaaa,
     0xcccc_cccc_cccc_cccc,
@@ -39,8 +44,9 @@ const PLACE_BITS: [u64; 6] = [
 ];
 
 /// The normal of all `obstacles` together at a solid `pixel`, which was reached by `step` from an open one.
+#[inline]
 pub(super) fn normal_at(pixel: Point, step: Point, obstacles: &[Obstacle]) -> [f32; 2] {
-    let sums = dispatch(OpenSpace { pixel, step, obstacles });
+    let sums = dispatch(&OpenSpace { pixel, step, obstacles });
     // A speck has open space all round, and then the face that was met is the best answer.
     let [x, y] =
         if sums[0] * step[0] + sums[1] * step[1] > 0 || sums == [0, 0] { step.map(|along| -along) } else { sums };
@@ -54,7 +60,7 @@ struct OpenSpace<'a> {
     obstacles: &'a [Obstacle<'a>],
 }
 
-impl Kernel for OpenSpace<'_> {
+impl Kernel for &OpenSpace<'_> {
     type Output = Point;
 
     #[inline(always)]
@@ -66,14 +72,15 @@ impl Kernel for OpenSpace<'_> {
             for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
                 column.rows::<S::Words>(y - RADIUS + row as i64).store(&mut rows[row..]);
             }
-            for (row, word) in rows.into_iter().enumerate() {
-                open[row / 4] &= !((word & 0xffff) << (row % 4 * 16));
+            for (open, word) in open.iter_mut().zip(rows) {
+                *open &= !(word as u16);
             }
         }
-        let (first, mut seed) = ((RADIUS - self.step[1]) * 16 + RADIUS - self.step[0], [0; 4]);
-        seed[first as usize / 64] = 1 << (first % 64);
+        let (rows, seed_row) = (u16x16::from(from_fn(|row| row as u16)), (RADIUS - self.step[1]) as u16);
+        let seed = rows.simd_eq(u16x16::splat(seed_row)) & u16x16::splat(1 << (RADIUS - self.step[0]));
         let mut sums = [0; 2];
-        for (quarter, word) in flooded(seed, open).into_iter().enumerate() {
+        for (quarter, rows) in flooded(seed, open.into()).to_array().chunks_exact(4).enumerate() {
+            let word = rows.iter().rev().fold(0, |word, &row| word << 16 | u64::from(row));
             for (bit, places) in PLACE_BITS.into_iter().enumerate() {
                 sums[bit / 4] += i64::from((word & places).count_ones()) << (bit % 4);
             }
@@ -86,16 +93,16 @@ impl Kernel for OpenSpace<'_> {
 
 /// The pixels of `open` that `reached` joins by their sides.
 #[inline(always)]
-fn flooded(mut reached: Patch, open: Patch) -> Patch {
+fn flooded(mut reached: u16x16, open: u16x16) -> u16x16 {
     loop {
-        let mut changed = 0;
-        for quarter in 0..4 {
-            let (word, above, below) = (reached[quarter], reached[(quarter + 3) % 4], reached[(quarter + 1) % 4]);
-            let grown =
-                (word | word << 1 | word >> 1 | word << 16 | word >> 16 | above >> 48 | below << 48) & open[quarter];
-            (reached[quarter], changed) = (grown, changed | (grown ^ word));
+        let mut before = reached;
+        for _ in 0..FLOOD_STEPS {
+            let rows = reached.to_array();
+            let above = u16x16::from(from_fn(|row| if row > 0 { rows[row - 1] } else { 0 }));
+            let below = u16x16::from(from_fn(|row| if row < 15 { rows[row + 1] } else { 0 }));
+            (before, reached) = (reached, (reached | reached << 1_u32 | reached >> 1_u32 | above | below) & open);
         }
-        if changed == 0 {
+        if (reached == open) | (reached == before) {
             return reached;
         }
     }

@@ -6,6 +6,7 @@ use super::normal::normal_at;
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate};
 use crate::polygon::segment::precise;
+use crate::simd::Words;
 
 /// Where a ray first enters a solid pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,5 +87,10 @@ impl Mover for Cell {
     #[inline(always)]
     fn hits(self, cell: Point, obstacle: Placed) -> bool {
         obstacle.mask.bitmap.get(difference(cell, obstacle.position))
+    }
+
+    #[inline(always)]
+    fn rows<W: Words>(self, _: Point) -> W {
+        W::splat(1)
     }
 }

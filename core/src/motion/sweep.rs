@@ -10,7 +10,7 @@ use super::normal::normal_at;
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
 use crate::shape::{Sealed, meet};
-use crate::simd::{Simd, ones};
+use crate::simd::{Words, ones};
 
 /// Where a sweep was stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,11 +71,13 @@ impl Placed<'_> {
     }
 
     /// The block's cells are offsets from its position.
+    #[inline(always)]
     pub(super) fn first_block<'a>(self, [x, y]: Point, obstacles: &[Obstacle<'a>]) -> Option<Block<'a>> {
         Line::new(DVec2::splat(0.5), DVec2::new(x as f64, y as f64) + 0.5).first_block(self, obstacles)
     }
 
     /// The pixel of `blocker` that stops a `step`, and the normal of `obstacles` there.
+    #[inline(always)]
     pub(super) fn touch(self, step: Point, blocker: Obstacle, obstacles: &[Obstacle]) -> Option<([i32; 2], [f32; 2])> {
         let mover = self.moved(step);
         let first = meet::first(mover.form(), blocker.placed.form())?;
@@ -86,6 +88,7 @@ impl Placed<'_> {
     }
 
     /// The shared pixel that is nearest to the middle of their box.
+    #[inline(never)]
     fn middle_of_overlap(self, obstacles: &[Obstacle]) -> Option<Point> {
         let shared = |obstacle: &Obstacle| meet::shared_bounds(self.form(), obstacle.placed.form());
         let bounds = obstacles.iter().map(shared).fold(Bounds::EMPTY, Bounds::union);
@@ -116,7 +119,8 @@ impl Mover for Placed<'_> {
     }
 
     #[inline(always)]
-    fn hits_on<S: Simd>(self, cell: Point, obstacle: Placed) -> bool {
-        self.moved(cell).against(obstacle).overlaps_on::<S>()
+    fn rows<W: Words>(self, corner: Point) -> W {
+        let [left, top] = difference(corner, self.position);
+        self.mask.bitmap.column(left).rows_with_no_branch(top)
     }
 }

@@ -44,11 +44,11 @@ pub(crate) unsafe trait Words: Copy {
         unsafe { Self::read(rows[..Self::ROWS].as_ptr()) }
     }
 
-    /// All ones in the first `count` rows, which is positive, and zero in the rest.
+    /// All ones in the first `count` rows, and zero in the rest.
     #[inline(always)]
     fn first_rows(count: i64) -> Self {
         const STEP: [[u64; MAX_ROWS]; 2] = [[u64::MAX; MAX_ROWS], [0; MAX_ROWS]];
-        Self::load(&STEP.as_flattened()[MAX_ROWS - (count as usize).min(MAX_ROWS)..])
+        Self::load(&STEP.as_flattened()[MAX_ROWS - count.clamp(0, MAX_ROWS as i64) as usize..])
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@ pub(crate) mod pair;
 mod portable;
 mod scalar;
 pub(crate) mod tile;
+pub(crate) mod track;
 pub(crate) mod warp;
 
 pub use backend::Backend;

@@ -1,7 +1,7 @@
 //! A block of pixels or offsets, small enough for the stack and as tall as the widest vector.
 
 use super::lanes::MAX_ROWS;
-use super::low_bits;
+use super::{low_bits, ones};
 use crate::bounds::{Bounds, Point};
 
 pub(crate) const TILE_ROWS: usize = MAX_ROWS;
@@ -28,7 +28,9 @@ pub(crate) fn is_clear(tile: &Tile) -> bool {
 /// The topmost, then leftmost, set bit of the tile at `corner`.
 #[inline(always)]
 pub(crate) fn first_bit(tile: &Tile, [left, top]: Point) -> Option<Point> {
-    let row = tile.iter().position(|&word| word != 0)?;
+    // A search would be mispredicted.
+    let rows = (0..TILE_ROWS).fold(0, |rows, row| rows | u16::from(tile[row] != 0) << row);
+    let row = ones(rows.into()).next()?;
     Some([left + i64::from(tile[row].trailing_zeros()), top + row as i64])
 }
 

@@ -145,6 +145,7 @@ impl Bitmap {
             low: low.0,
             high: high.0,
             bitmap: PhantomData,
+            height: self.height.into(),
             shift,
             inside: low.1 | high.1,
             span: low.2.union(high.2),
@@ -199,6 +200,7 @@ pub(crate) struct Column<'a> {
     low: *const u64,
     high: *const u64,
     bitmap: PhantomData<&'a Bitmap>,
+    height: i64,
     shift: u32,
     inside: u64,
     /// The rows that may hold solid pixels.
@@ -217,8 +219,14 @@ impl Column<'_> {
         if top <= i64::from(self.span.top) - W::ROWS as i64 || top >= i64::from(self.span.bottom) {
             return W::splat(0);
         }
-        let index = (top + PADDING as i64) as usize;
-        // SAFETY: one of the rows is in the span, so the rest are in the strips or their padding.
+        self.rows_with_no_branch(top)
+    }
+
+    /// [`Self::rows`], for a caller whose rows are often inside and often not.
+    #[inline(always)]
+    pub fn rows_with_no_branch<W: Words>(&self, top: i64) -> W {
+        let index = (top + PADDING as i64).max(0).min(self.height + PADDING as i64) as usize;
+        // SAFETY: the rows are in the strips or their padding.
         let (low, high) = unsafe { (W::read(self.low.add(index)), W::read(self.high.add(index))) };
         low.funnel(high, self.shift).and(W::splat(self.inside))
     }

@@ -1,0 +1,126 @@
+//! A mover carried along a straight track over a bitmap, many steps at a time.
+//!
+//! Searching for the first blocked step is bound by mispredicted branches. So one patch of the obstacle is read
+//! for each stride, and if it has anything under the mover, all the stride's steps are tested with no branch.
+
+use std::ops::Range;
+
+use super::lanes::MAX_ROWS;
+use super::{Bitmap, Words, low_bits};
+use crate::bounds::{Bounds, Point, nearest_whole};
+
+/// Steps that share a patch.
+pub(crate) const STRIDE: i64 = 16;
+
+/// The part of a mover that one patch serves, wherever a stride takes it.
+pub(crate) const PART: Point = [48, 32];
+const PART_ROWS: usize = 2 * MAX_ROWS;
+const PATCH_ROWS: usize = 3 * MAX_ROWS;
+
+const FRACTION_BITS: u32 = 32;
+const ONE: f64 = (1_u64 << FRACTION_BITS) as f64;
+
+/// Far more than the error of a place on the longest track.
+const DOUBT: i64 = 1 << (FRACTION_BITS - 10);
+
+/// Aligned, because a store across two cache lines is slow.
+#[repr(C, align(64))]
+struct Rows {
+    part: [u64; PART_ROWS],
+    /// The box that the part sweeps in a stride, and the obstacle's pixels from its corner.
+    under: [u64; PATCH_ROWS],
+    patch: [u64; PATCH_ROWS],
+}
+
+/// Evenly spaced places in a bitmap, in fixed point, at most a pixel apart on each axis.
+#[derive(Clone, Copy)]
+pub(crate) struct Track {
+    place: Point,
+    step: Point,
+}
+
+impl Track {
+    #[inline(always)]
+    pub fn new(place: [f64; 2], step: [f64; 2]) -> Self {
+        let fixed = |value: f64| nearest_whole(value * ONE);
+        Self { place: [fixed(place[0]), fixed(place[1])], step: [fixed(step[0]), fixed(step[1])] }
+    }
+
+    #[inline(always)]
+    pub fn after(self, steps: i64) -> Self {
+        Self { place: [self.place[0] + steps * self.step[0], self.place[1] + steps * self.step[1]], ..self }
+    }
+
+    #[inline(always)]
+    pub fn moved(self, [x, y]: Point) -> Self {
+        Self { place: [self.place[0] + (x << FRACTION_BITS), self.place[1] + (y << FRACTION_BITS)], ..self }
+    }
+
+    /// A box round the pixels of the next `steps` places. Its size depends only on their number.
+    #[inline(always)]
+    pub fn bounds(self, steps: i64) -> Bounds {
+        let [dx, dy] = self.after(steps - 1).place;
+        let corner = [self.place[0].min(dx), self.place[1].min(dy)];
+        let side = |step: i64| (((steps - 1) * step.abs() + 2 * DOUBT) >> FRACTION_BITS) + 2;
+        Bounds::new(corner.map(|least| (least - DOUBT) >> FRACTION_BITS), self.step.map(side))
+    }
+
+    /// Whether the place is too near a pixel's corner to say which pixel it is in.
+    #[inline(always)]
+    fn is_doubtful(self) -> bool {
+        (self.place[0] + DOUBT) as u32 <= 2 * DOUBT as u32
+    }
+
+    /// The first of `steps` at which a part of a mover is blocked, asking `is_blocked` about doubtful ones. The
+    /// part's corner is at the place, its size is at most [`PART`], and `rows` gives its pixels from a row down.
+    #[inline(always)]
+    pub fn first_blocked<W: Words>(
+        mut self,
+        steps: Range<i64>,
+        obstacle: &Bitmap,
+        [width, height]: Point,
+        rows: impl Fn(i64) -> W,
+        is_blocked: impl Fn(i64) -> bool,
+    ) -> Option<i64> {
+        let swept = Bounds::new([0, 0], [width, height]).swept(self.bounds(STRIDE));
+        // Narrow vectors would spend more on a fixed block than on a branch.
+        let [patch_rows, part_rows] =
+            if W::ROWS == MAX_ROWS { [PATCH_ROWS, PART_ROWS] } else { [swept.height() as usize, height as usize] };
+        let Rows { part, under, patch } = &mut Rows { part: [0; _], under: [0; _], patch: [0; _] };
+        let block =
+            |row: usize, [width, height]: Point| W::first_rows(height - row as i64).and(W::splat(low_bits(width)));
+        for row in (0..part_rows).step_by(W::ROWS) {
+            rows(row as i64).and(block(row, [width, height])).store(&mut part[row..]);
+        }
+        for row in (0..patch_rows).step_by(W::ROWS) {
+            block(row, [swept.width(), swept.height()]).store(&mut under[row..]);
+        }
+        let mut first = steps.start;
+        while first < steps.end {
+            let [left, top] = self.bounds(STRIDE).corner();
+            let (column, mut solid) = (obstacle.column(left), W::splat(0));
+            for row in (0..patch_rows).step_by(W::ROWS) {
+                solid = solid.or(column.rows_with_no_branch::<W>(top + row as i64).and(W::load(&under[row..])));
+            }
+            if solid.any() {
+                for row in (0..patch_rows).step_by(W::ROWS) {
+                    column.rows_with_no_branch::<W>(top + row as i64).store(&mut patch[row..]);
+                }
+                let mut track = self.moved([-left, -top]);
+                for step in first..steps.end.min(first + STRIDE) {
+                    let [x, y] = [track.place[0] as u64 >> FRACTION_BITS, track.place[1] as u64 >> FRACTION_BITS];
+                    let (patch, mut shared) = (&patch[y as usize..][..PART_ROWS], W::splat(0));
+                    for row in (0..part_rows).step_by(W::ROWS) {
+                        shared = shared.or(W::load(&patch[row..]).shift_down(x).and(W::load(&part[row..])));
+                    }
+                    if if track.is_doubtful() { is_blocked(step) } else { shared.any() } {
+                        return Some(step);
+                    }
+                    track = track.after(1);
+                }
+            }
+            (first, self) = (first + STRIDE, self.after(STRIDE));
+        }
+        None
+    }
+}
