@@ -5,7 +5,7 @@ use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate};
 use crate::simd::offsets::mark_blocked;
 use crate::simd::tile::{TILE_ROWS, tile_of};
-use crate::simd::{Kernel, Simd, dispatch, low_bits};
+use crate::simd::{Kernel, Simd, dispatch, either_side};
 
 /// How far the first search looks: as far as one tile's columns reach. Each later one looks twice as far.
 const FIRST_REACH: i64 = 31;
@@ -94,12 +94,8 @@ impl Kernel for Nearest<'_> {
                     }
                 }
                 for (y, blocked) in (top..).zip(tile) {
-                    let (before, after) = (!blocked & low_bits(-left), !blocked & !low_bits(-left));
-                    let bits = [before.checked_ilog2(), (after != 0).then_some(after.trailing_zeros())];
-                    best = bits
-                        .into_iter()
-                        .flatten()
-                        .map(|bit| left + i64::from(bit))
+                    best = either_side(!blocked, -left)
+                        .map(|bit| left + bit)
                         .map(|x| (x * x + y * y, y, x))
                         .fold(best, Ord::min);
                 }

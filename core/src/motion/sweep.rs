@@ -10,7 +10,8 @@ use super::normal::normal_at;
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
 use crate::shape::{Sealed, meet};
-use crate::simd::{Words, ones};
+use crate::simd::tile::solid_rows;
+use crate::simd::{Words, either_side, ones};
 
 /// Where a sweep was stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,30 +81,34 @@ impl Placed<'_> {
     #[inline(always)]
     pub(super) fn touch(self, step: Point, blocker: Obstacle, obstacles: &[Obstacle]) -> Option<([i32; 2], [f32; 2])> {
         let mover = self.moved(step);
-        let first = meet::first(mover.form(), blocker.placed.form())?;
+        let (first, area) = mover.against(blocker.placed).contact()?;
+        let first = sum(first, mover.position);
         // The end of a long contact may be in a corner, or at a ledge; its middle has the slope that is rested on.
-        let is_long = obstacles.len() > 1 || mover.overlap_area(blocker.placed) > 4;
-        let pixel = if is_long { mover.middle_of_overlap(obstacles).unwrap_or(first) } else { first };
+        let is_long = obstacles.len() > 1 || area > 4;
+        let pixel = if is_long { mover.middle_of_overlap(obstacles) } else { first };
         Some((saturate(first), normal_at(pixel, step, obstacles)))
     }
 
-    /// The shared pixel that is nearest to the middle of their box.
+    /// The shared pixel that is nearest to the middle of their box. There must be one.
     #[inline(never)]
-    fn middle_of_overlap(self, obstacles: &[Obstacle]) -> Option<Point> {
+    fn middle_of_overlap(self, obstacles: &[Obstacle]) -> Point {
         let shared = |obstacle: &Obstacle| meet::shared_bounds(self.form(), obstacle.placed.form());
         let bounds = obstacles.iter().map(shared).fold(Bounds::EMPTY, Bounds::union);
-        let rank = |[x, y]: Point| {
-            ((2 * x + 1 - bounds.left - bounds.right).pow(2) + (2 * y + 1 - bounds.top - bounds.bottom).pow(2), y, x)
-        };
-        let mut nearest = None;
+        // Twice the middle, from which pixel x is `2 * x` away.
+        let middle = [bounds.left + bounds.right - 1, bounds.top + bounds.bottom - 1];
+        let mut nearest = (i64::MAX, 0, 0);
         for obstacle in obstacles {
             let _ = meet::pair_tiles(self.form(), obstacle.placed.form(), &mut |[left, top], tile| {
-                let pixels = (top..).zip(tile).flat_map(|(y, &word)| ones(word).map(move |bit| [left + bit as i64, y]));
-                nearest = pixels.chain(nearest).min_by_key(|&pixel| rank(pixel));
+                for y in ones(solid_rows(tile)) {
+                    for x in either_side(tile[y], (middle[0] >> 1) + 1 - left) {
+                        let [x, y] = [left + x, top + y as i64];
+                        nearest = nearest.min(((2 * x - middle[0]).pow(2) + (2 * y - middle[1]).pow(2), y, x));
+                    }
+                }
                 Continue(())
             });
         }
-        nearest
+        [nearest.2, nearest.1]
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn area(a: Form, b: Form) -> u64 {
 }
 
 #[inline(always)]
-pub(crate) fn first(a: Form, b: Form) -> Option<Point> {
+pub(super) fn first(a: Form, b: Form) -> Option<Point> {
     if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
         return a.against(b).first().map(|pixel| sum(pixel, a.position));
     }

@@ -38,6 +38,13 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The last set bit before `split`, and the first from there on.
+#[inline(always)]
+pub(crate) fn either_side(word: u64, split: i64) -> impl Iterator<Item = i64> {
+    let (before, after) = (word & low_bits(split), word & !low_bits(split));
+    [before.checked_ilog2(), (after != 0).then_some(after.trailing_zeros())].into_iter().flatten().map(i64::from)
+}
+
 /// Starts to fetch the item at `index`, which may be past the end. Only x86 has a stable way to ask.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {

@@ -67,8 +67,19 @@ impl Pair<'_> {
     /// The topmost, then leftmost, shared pixel.
     #[inline(always)]
     pub fn first(self) -> Option<Point> {
-        let pixel = self.rightmost_first().dispatch(First)?;
-        Some(if self.offset[0] > 0 { sum(pixel, self.offset) } else { pixel })
+        self.first_by(First::<LARGE, false>).map(|(pixel, _)| pixel)
+    }
+
+    /// [`Self::first`] and [`Self::area`] in one pass, for a pair that only just meets.
+    #[inline(always)]
+    pub fn contact(self) -> Option<(Point, u64)> {
+        if self.size() == LARGE { self.first_by(First::<LARGE, true>) } else { self.first_by(First::<MEDIUM, true>) }
+    }
+
+    #[inline(always)]
+    fn first_by<K: Kernel<Output = Option<(Point, u64)>>>(self, kernel: impl FnOnce(Self) -> K) -> K::Output {
+        let (pixel, area) = self.rightmost_first().dispatch(kernel)?;
+        Some((sum(pixel, self.offset.map(|along| select_unpredictable(self.offset[0] > 0, along, 0))), area))
     }
 
     #[inline(always)]
@@ -115,6 +126,13 @@ impl Pair<'_> {
         let (a, b) = (self.a.hull().up_to(window.right - 1), self.b.hull().onward_from(window.left - self.offset[0]));
         let [top, bottom] = self.common_rows(a, b);
         (top < bottom).then_some(Bounds { top, bottom, ..window })
+    }
+
+    /// [`Self::window`], for a query with no early exit.
+    #[inline(always)]
+    fn window_to_read<const SIZE: u8>(self) -> Option<Bounds> {
+        // Medium sprites lose more by waiting for the hull than they gain in rows.
+        if SIZE == MEDIUM { Some(self.boxes()).filter(|boxes| !boxes.is_empty()) } else { self.window::<SIZE>() }
     }
 
     #[inline(always)]
@@ -240,13 +258,7 @@ impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> u64 {
-        // Medium sprites lose more by waiting for the hull than they gain in rows.
-        let window = if SIZE == MEDIUM {
-            Some(self.0.boxes()).filter(|boxes| !boxes.is_empty())
-        } else {
-            self.0.window::<SIZE>()
-        };
-        let Some(window) = window else { return 0 };
+        let Some(window) = self.0.window_to_read::<SIZE>() else { return 0 };
         let mut counts = S::Words::splat(0);
         // SAFETY: that is this pair's window.
         let _ = unsafe {
@@ -263,30 +275,35 @@ impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
     }
 }
 
-struct First<'a>(Pair<'a>);
+/// The first shared pixel, and the area if it `COUNTS`.
+struct First<'a, const SIZE: u8, const COUNTS: bool>(Pair<'a>);
 
-impl Kernel for First<'_> {
-    type Output = Option<Point>;
+impl<const SIZE: u8, const COUNTS: bool> Kernel for First<'_, SIZE, COUNTS> {
+    type Output = Option<(Point, u64)>;
 
     #[inline(always)]
-    fn run<S: Simd>(self) -> Option<Point> {
-        let window = self.0.window::<LARGE>()?;
-        let mut best: Option<Point> = None;
+    fn run<S: Simd>(self) -> Self::Output {
+        let window = self.0.window_to_read::<SIZE>()?;
+        // The least key is the topmost, then leftmost, pixel.
+        let (mut best, mut counts) = (i64::MAX, S::Words::splat(0));
         // SAFETY: that is this pair's window.
         let _ = unsafe {
-            self.0.walk::<S::Words, LARGE>(
+            self.0.walk::<S::Words, SIZE>(
                 window,
                 #[inline(always)]
-                |shared, [left, top]| {
-                    if best.is_none_or(|[_, y]| top < y) && shared.any() {
+                |shared, corner| {
+                    if COUNTS {
+                        counts = counts.add(shared.count_ones());
+                    }
+                    if COUNTS && SIZE == MEDIUM || corner[1] << 32 < best && shared.any() {
                         let mut tile = [0; TILE_ROWS];
                         shared.store(&mut tile);
-                        best = best.into_iter().chain(first_bit(&tile, [left, top])).min_by_key(|&[x, y]| (y, x));
+                        best = best.min(first_bit(&tile, corner).map_or(i64::MAX, |[x, y]| y << 32 | x));
                     }
                     Continue(())
                 },
             )
         };
-        best
+        (best != i64::MAX).then_some(([best & 0xffff_ffff, best >> 32], counts.sum()))
     }
 }

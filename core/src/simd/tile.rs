@@ -1,7 +1,7 @@
 //! A block of pixels or offsets, small enough for the stack and as tall as the widest vector.
 
 use super::lanes::MAX_ROWS;
-use super::{low_bits, ones};
+use super::low_bits;
 use crate::bounds::{Bounds, Point};
 
 pub(crate) const TILE_ROWS: usize = MAX_ROWS;
@@ -25,13 +25,18 @@ pub(crate) fn is_clear(tile: &Tile) -> bool {
     tile.iter().fold(0, |any, word| any | word) == 0
 }
 
+/// A bit for each row that is not clear. A search for one would be mispredicted.
+#[inline(always)]
+pub(crate) fn solid_rows(tile: &Tile) -> u64 {
+    (0..TILE_ROWS).fold(0, |rows, row| rows | u16::from(tile[row] != 0) << row).into()
+}
+
 /// The topmost, then leftmost, set bit of the tile at `corner`.
 #[inline(always)]
 pub(crate) fn first_bit(tile: &Tile, [left, top]: Point) -> Option<Point> {
-    // A search would be mispredicted.
-    let rows = (0..TILE_ROWS).fold(0, |rows, row| rows | u16::from(tile[row] != 0) << row);
-    let row = ones(rows.into()).next()?;
-    Some([left + i64::from(tile[row].trailing_zeros()), top + row as i64])
+    let rows = solid_rows(tile);
+    let row = rows.trailing_zeros() as usize % TILE_ROWS;
+    (rows != 0).then_some([left + i64::from(tile[row].trailing_zeros()), top + row as i64])
 }
 
 /// The corners of the tiles that cover `bounds`, in reading order.
