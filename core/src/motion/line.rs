@@ -17,8 +17,10 @@ use crate::simd::{Kernel, Simd, Words, dispatch};
 /// The most steps that one test of a swept box may skip. Above it, the box of a diagonal is mostly far from the line.
 const MOST_LEAP: i64 = 512;
 
-/// So few steps are tested one by one.
+/// Steps are tested one by one if there are this few, or if the mover is larger than this: a stride reads all of
+/// it, and a pair test only what its hull shares.
 const FEW_STEPS: i64 = 2;
+const BIG_AREA: i64 = 128 * 128;
 
 pub(super) struct Line {
     /// All ones for each axis that is mirrored, where a cell `x` becomes `!x`.
@@ -200,7 +202,7 @@ impl<M: Mover> Search<'_, '_, M> {
     #[inline(always)]
     fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {
         if end - start <= FEW_STEPS {
-            return (start..end).find(|&diagonal| self.stops_at(diagonal, obstacle));
+            return self.one_by_one(start..end, obstacle);
         }
         let (body, bitmap) = (self.mover.bounds(), &obstacle.mask.bitmap);
         let size = [body.width(), body.height()];
@@ -211,8 +213,12 @@ impl<M: Mover> Search<'_, '_, M> {
         while start < end {
             let length = leap.min(end - start);
             if length <= least_leap {
-                if let Some(found) = self.stride::<S>(track, start..start + length, obstacle) {
-                    return Some(found);
+                let steps = start..start + length;
+                let is_big = size[0] * size[1] > BIG_AREA;
+                let found =
+                    if is_big { self.one_by_one(steps, obstacle) } else { self.stride::<S>(track, steps, obstacle) };
+                if found.is_some() {
+                    return found;
                 }
             } else if bitmap.any_in::<S::Words>(Bounds::new([0, 0], size).swept(track.bounds(length))) {
                 leap = least_leap.max(length / 2);
@@ -243,6 +249,11 @@ impl<M: Mover> Search<'_, '_, M> {
             top += PART[1];
         }
         first
+    }
+
+    #[inline(always)]
+    fn one_by_one(&self, mut diagonals: Range<i64>, obstacle: Placed) -> Option<i64> {
+        diagonals.find(|&diagonal| self.stops_at(diagonal, obstacle))
     }
 
     #[inline(never)]
