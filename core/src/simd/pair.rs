@@ -164,20 +164,29 @@ impl Pair<'_> {
             return Continue(());
         }
         let mut left = window.left & !63;
-        while left < window.right {
+        loop {
             let (mut top, mut bottom) = (window.top, window.bottom);
             if SIZE == LARGE {
                 let span = |bitmap: &Bitmap, x: i64| bitmap.spans()[x as usize / 64];
-                let other = span(self.b, left - dx).union(span(self.b, self.last_column(window, left) - dx));
+                let other = span(self.b, left - dx).union(span(self.b, (window.right - 1).min(left + 63) - dx));
                 let rows = self.common_rows(span(self.a, left), other);
                 (top, bottom) = (top.max(rows[0]), bottom.min(rows[1]));
             }
-            while top < bottom {
-                // SAFETY: the strip crosses the window, and the row is in it.
-                visit(unsafe { self.shared(window, [left, top]) }, [left, top])?;
-                top += W::ROWS as i64;
+            let mut strip = self.strip(window, [left, top]);
+            if SIZE == MEDIUM || top < bottom {
+                loop {
+                    // SAFETY: the strip crosses the window, and the row is in it.
+                    visit(unsafe { strip.next_shared() }, [left, top])?;
+                    top += W::ROWS as i64;
+                    if top >= bottom {
+                        break;
+                    }
+                }
             }
             left += 64;
+            if left >= window.right {
+                break;
+            }
         }
         Continue(())
     }
@@ -203,29 +212,43 @@ impl Pair<'_> {
         found.any()
     }
 
+    /// The pair must be [`Self::rightmost_first`], and `left` the start of a strip of `a`.
     #[inline(always)]
-    fn last_column(self, window: Bounds, left: i64) -> i64 {
-        (window.right - 1).min(left + 63)
+    fn strip(self, window: Bounds, [left, top]: Point) -> Strip {
+        let ([dx, dy], shift) = (self.offset, -self.offset[0] as u32 % 64);
+        let (low, straddles) = (self.b.address(left - dx, top - dy), left + 64 - i64::from(shift) < window.right);
+        let high = select_unpredictable(straddles, low.wrapping_add(self.b.stride()), CLEAR.0.as_ptr());
+        Strip { a: self.a.address(left, top), low, high, high_step: straddles.into(), shift }
     }
+}
 
-    /// The shared pixels from a corner, down into rows that hold none if the window ends first.
+#[repr(align(64))]
+struct Aligned([u64; MAX_ROWS]);
+
+static CLEAR: Aligned = Aligned([0; MAX_ROWS]);
+
+/// A row of a strip of `a`, and of the two of `b` that lie over it. If the second is outside the window, it
+/// stays on [`CLEAR`].
+struct Strip {
+    a: *const u64,
+    low: *const u64,
+    high: *const u64,
+    high_step: usize,
+    shift: u32,
+}
+
+impl Strip {
+    /// The shared pixels of the next rows, on into rows that hold none if the window ends first.
     ///
     /// # Safety
-    /// The pair must be [`Self::rightmost_first`], `left` the start of a strip that crosses its `window`, and
-    /// `top` a row of that.
+    /// The strip must cross the pair's window, and the first of the rows be in it.
     #[inline(always)]
-    unsafe fn shared<W: Words>(self, window: Bounds, [left, top]: Point) -> W {
-        let (last, [dx, dy]) = (self.last_column(window, left), self.offset);
-        // SAFETY: the window is inside both images, and `b` starts no farther right than `left`.
-        let (a, low, high): (W, W, W) = unsafe {
-            (
-                self.a.rows_unchecked(left, top),
-                self.b.rows_unchecked(left - dx, top - dy),
-                self.b.rows_unchecked(last - dx, top - dy),
-            )
-        };
-        // Past `last`, `high` may only repeat `low`.
-        a.and(low.funnel(high, -dx as u32 % 64)).and(W::splat(u64::MAX >> (63 - (last - left))))
+    unsafe fn next_shared<W: Words>(&mut self) -> W {
+        // SAFETY: the window is inside both images, and the padding after each strip is a whole vector.
+        let (a, low, high) = unsafe { (W::read(self.a), W::read(self.low), W::read(self.high)) };
+        (self.a, self.low) = (self.a.wrapping_add(W::ROWS), self.low.wrapping_add(W::ROWS));
+        self.high = self.high.wrapping_add(self.high_step * W::ROWS);
+        a.and(low.funnel(high, self.shift))
     }
 }
 
@@ -242,7 +265,7 @@ impl<const SIZE: u8> Kernel for Overlaps<'_, SIZE> {
             let spare_rows = (window.height() - S::Words::ROWS as i64).max(0);
             let middle = [(window.left + window.width() / 2) & !63, window.top + spare_rows / 2];
             // SAFETY: the middle is in the window.
-            if unsafe { self.0.shared::<S::Words>(window, middle) }.any() {
+            if unsafe { self.0.strip(window, middle).next_shared::<S::Words>() }.any() {
                 return true;
             }
         }

@@ -111,6 +111,17 @@ impl Bitmap {
         self.bounds.contains(pixel) && self.words[self.index(x as usize / 64, y as usize)] >> (x % 64) & 1 != 0
     }
 
+    #[inline(always)]
+    pub(super) fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// Where row `top` would be in the strip that holds column `x`.
+    #[inline(always)]
+    pub(super) fn address(&self, x: i64, top: i64) -> *const u64 {
+        self.words.as_ptr().wrapping_add(PADDING + x as usize / 64 * self.stride).wrapping_offset(top as isize)
+    }
+
     /// The first strip's rows from `top`, which are clear if that is below the image.
     #[inline(always)]
     pub(super) fn first_strip<W: Words>(&self, top: i64) -> W {
@@ -123,9 +134,9 @@ impl Bitmap {
     /// # Safety
     /// There must be such a strip, and `top` must be in `0..=height`.
     #[inline(always)]
-    pub(super) unsafe fn rows_unchecked<W: Words>(&self, x: i64, top: i64) -> W {
+    unsafe fn rows_unchecked<W: Words>(&self, x: i64, top: i64) -> W {
         // SAFETY: the padding after each strip is a whole vector.
-        unsafe { W::read(self.words.as_ptr().add(self.index(x as usize / 64, top as usize))) }
+        unsafe { W::read(self.address(x, top)) }
     }
 
     /// The 64 columns from `left`, which may lie partly or wholly outside the image.
