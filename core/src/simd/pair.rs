@@ -199,7 +199,7 @@ impl Pair<'_> {
         let exits_early = SIZE != SMALL || W::ROWS < MAX_ROWS;
         let mut found = W::splat(0);
         // SAFETY: the caller vouches for the window.
-        let _ = unsafe {
+        let flow = unsafe {
             self.walk::<W, SIZE>(
                 window,
                 #[inline(always)]
@@ -209,7 +209,7 @@ impl Pair<'_> {
                 },
             )
         };
-        found.any()
+        if exits_early { flow.is_break() } else { found.any() }
     }
 
     /// The pair must be [`Self::rightmost_first`], and `left` the start of a strip of `a`.
