@@ -187,11 +187,11 @@ impl<L: List> Kernel for Measure<'_, L> {
         let mut survey = Survey::NOTHING;
         for (corners, shape) in self.boxes.iter_mut().zip(self.list.shapes_from(self.first)) {
             let bounds = shape.form().bounds();
-            if bounds.is_empty() {
+            if bounds.height() <= 0 || bounds.width() <= 0 {
                 *corners = Corners::EMPTY;
             } else {
                 *corners = Corners::of(bounds);
-                survey = survey.and(Survey::of(*corners));
+                survey = survey.and(Survey::of(*corners, bounds.height() as u64));
             }
         }
         survey

@@ -57,9 +57,9 @@ impl Survey {
     pub const NOTHING: Self = Self { count: 0, heights: 0, least: [u32::MAX; 4], most: [0; 4] };
 
     #[inline(always)]
-    pub fn of(Corners { left, right, top, bottom }: Corners) -> Self {
+    pub fn of(Corners { left, right, top, bottom }: Corners, height: u64) -> Self {
         let sides = [left, right, top, bottom];
-        Self { count: 1, heights: (bottom - top).into(), least: sides, most: sides }
+        Self { count: 1, heights: height, least: sides, most: sides }
     }
 
     #[inline(always)]

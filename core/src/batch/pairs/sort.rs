@@ -75,7 +75,7 @@ pub(super) fn by_first(items: &mut [[u32; 2]], spare: &mut [[u32; 2]], [least, m
 pub(super) fn pairs(pairs: &mut [[u32; 2]], spare: &mut [[u32; 2]], range @ [least, most]: [u32; 2], parts: usize) {
     if parts.min(threads::worth(pairs.len() as u64 * NANOSECONDS_A_PAIR)) == 1 || least == most {
         by_first(pairs, spare, range, &mut [0; 1024]);
-        return pairs.chunk_by_mut(|a, b| a[0] == b[0]).for_each(|run| run.sort_unstable_by_key(|pair| pair[1]));
+        return settle_runs(pairs);
     }
     let (middle, mut low, last) = (least.midpoint(most), 0, pairs.len() - 1);
     for (index, &pair) in pairs.iter().enumerate() {
@@ -89,4 +89,16 @@ pub(super) fn pairs(pairs: &mut [[u32; 2]], spare: &mut [[u32; 2]], range @ [lea
     };
     let (pairs, spare) = (pairs.split_at_mut(low), spare.split_at_mut(low));
     threads::both(|| sort((pairs.0, spare.0), [least, middle]), || sort((pairs.1, spare.1), [middle + 1, most]));
+}
+
+/// Sorts each run of pairs that share their first number. Most are in order already.
+fn settle_runs(mut pairs: &mut [[u32; 2]]) {
+    let key = |[i, j]: [u32; 2]| u64::from(i) << 32 | u64::from(j);
+    while let Some(place) = pairs.windows(2).position(|two| key(two[0]) > key(two[1])) {
+        let is_in_run = |pair: &&[u32; 2]| pair[0] == pairs[place][0];
+        let start = place - pairs[..place].iter().rev().take_while(is_in_run).count();
+        let end = place + pairs[place..].iter().take_while(is_in_run).count();
+        pairs[start..end].sort_unstable_by_key(|pair| pair[1]);
+        pairs = &mut pairs[end..];
+    }
 }
