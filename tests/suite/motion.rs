@@ -21,7 +21,7 @@ fn sum(a: [i32; 2], b: [i32; 2]) -> [i32; 2] {
 #[test]
 fn sweeps_match_stepping() {
     on_every_backend(150, |rng| {
-        let (mover, scenery) = (Picture::random([3, 20, 80][rng.usize(..3)], rng).mask(), scenery(rng));
+        let (mover, scenery) = (Picture::random([3, 20, 80, 250][rng.usize(..4)], rng).mask(), scenery(rng));
         for _ in 0..20 {
             // Small multiples make the line pass through many corners.
             let (start, scale) = ([rng.i32(-150..150), rng.i32(-150..150)], rng.i32(1..100));
@@ -200,4 +200,40 @@ fn a_ray_along_a_border_is_in_the_pixels_below_and_right_of_it() {
         [hits([-4.0, 1.0], [0.0, 1.0]), hits([8.0, 1.0], [4.0, 1.0]), hits([4.0, 1.0], [2.0, 1.0])],
         [Some(1.0), None, Some(0.0)]
     );
+}
+
+#[test]
+fn huge_rays_that_pass_far_away_hit_nothing() {
+    let block = Picture::full(300, 300).mask();
+    for (length, aside) in (30..120).flat_map(|length| (length - 20..length).map(move |aside| (length, aside))) {
+        let [length, aside] = [length, aside].map(|power| 2_f32.powi(power));
+        for (from, to) in [
+            ([-length, aside - length], [length, aside + length]),
+            ([length, aside - length], [-length, aside + length]),
+        ] {
+            assert_eq!(block.at([0, 0]).raycast(from, to), None, "{from:?} to {to:?}");
+        }
+    }
+}
+
+#[test]
+fn long_sweeps_over_big_ground_match_stepping() {
+    on_every_backend(3, |rng| {
+        let mut ground = Mask::new(3000, 3000).unwrap();
+        (0..150).for_each(|_| ground.draw(Picture::random(40, rng).mask().at([rng.i32(0..3000), rng.i32(0..3000)])));
+        let corner = [0, -1_000_000_000, 2_000_000_000][rng.usize(..3)];
+        for (width, height) in [(1, 1), (48, 32), (49, 33), (100, 70), (140, 140)].repeat(4) {
+            let mover =
+                Picture::from_fn(width, height, |[x, y]| x % 47 == 0 && y % 31 == 0 || x + y + 2 == width + height)
+                    .mask();
+            let start = [(); 2].map(|()| corner + rng.i32(0..3000));
+            let (motion, ground) = ([(); 2].map(|()| rng.i32(-4000..4000)), ground.at([corner; 2]));
+            let is_blocked = |by| mover.at(sum(start, by)).overlaps(ground);
+            let right = if is_blocked([0, 0]) { Some([[0; 2]; 2]) } else { stepped(motion, is_blocked) };
+            assert_eq!(
+                mover.at(start).sweep(motion, ground).map(|hit| hit.stop),
+                right.map(|[stop, _]| sum(start, stop))
+            );
+        }
+    });
 }

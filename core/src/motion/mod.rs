@@ -4,6 +4,7 @@ mod line;
 mod normal;
 mod push;
 mod ray;
+mod search;
 mod sweep;
 mod walker;
 

@@ -1,8 +1,9 @@
 //! Rays against masks.
 
 use super::Obstacle;
-use super::line::{Block, Line, Mover};
+use super::line::Line;
 use super::normal::normal_at;
+use super::search::{Block, Mover};
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate};
 use crate::polygon::segment::precise;

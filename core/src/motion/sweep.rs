@@ -5,8 +5,9 @@ use std::ops::ControlFlow::Continue;
 use glam::DVec2;
 
 use super::Obstacle;
-use super::line::{Block, Line, Mover};
+use super::line::Line;
 use super::normal::normal_at;
+use super::search::{Block, Mover};
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
 use crate::shape::{Sealed, meet};

@@ -1,7 +1,7 @@
 //! A character that walks over pixels.
 
 use super::Obstacle;
-use super::line::Block;
+use super::search::Block;
 use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
 use crate::{Mask, Placed};
 

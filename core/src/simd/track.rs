@@ -1,7 +1,7 @@
 //! A mover carried along a straight track over a bitmap, many steps at a time.
 //!
 //! Searching for the first blocked step is bound by mispredicted branches. So one patch of the obstacle is read
-//! for each stride, and if it has anything under the mover, all the stride's steps are tested with no branch.
+//! with no branch for each stride, and only if it has something under the mover are the steps tested against it.
 
 use std::ops::Range;
 
@@ -19,6 +19,9 @@ const PATCH_ROWS: usize = 3 * MAX_ROWS;
 
 const FRACTION_BITS: u32 = 32;
 const ONE: f64 = (1_u64 << FRACTION_BITS) as f64;
+
+/// A track that starts this far out does not reach any bitmap, and so may as well start no farther.
+const FARTHEST: f64 = 500_000.0;
 
 /// Far more than the error of a place on the longest track.
 const DOUBT: i64 = 1 << (FRACTION_BITS - 10);
@@ -43,6 +46,7 @@ impl Track {
     #[inline(always)]
     pub fn new(place: [f64; 2], step: [f64; 2]) -> Self {
         let fixed = |value: f64| nearest_whole(value * ONE);
+        let place = place.map(|value| value.clamp(-FARTHEST, FARTHEST));
         Self { place: [fixed(place[0]), fixed(place[1])], step: [fixed(step[0]), fixed(step[1])] }
     }
 
@@ -59,8 +63,8 @@ impl Track {
     /// A box round the pixels of the next `steps` places. Its size depends only on their number.
     #[inline(always)]
     pub fn bounds(self, steps: i64) -> Bounds {
-        let [dx, dy] = self.after(steps - 1).place;
-        let corner = [self.place[0].min(dx), self.place[1].min(dy)];
+        let last = self.after(steps - 1).place;
+        let corner = [self.place[0].min(last[0]), self.place[1].min(last[1])];
         let side = |step: i64| (((steps - 1) * step.abs() + 2 * DOUBT) >> FRACTION_BITS) + 2;
         Bounds::new(corner.map(|least| (least - DOUBT) >> FRACTION_BITS), self.step.map(side))
     }
@@ -113,7 +117,8 @@ impl Track {
                     for row in (0..part_rows).step_by(W::ROWS) {
                         shared = shared.or(W::load(&patch[row..]).shift_down(x).and(W::load(&part[row..])));
                     }
-                    if if track.is_doubtful() { is_blocked(step) } else { shared.any() } {
+                    let stops = if track.is_doubtful() { is_blocked(step) } else { shared.any() };
+                    if stops {
                         return Some(step);
                     }
                     track = track.after(1);

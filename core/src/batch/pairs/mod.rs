@@ -4,6 +4,8 @@
 //! that start before it ends, in lanes, and the shapes of those that meet get the exact test.
 
 mod bands;
+mod deal;
+mod entries;
 mod layout;
 mod sort;
 mod sweep;
@@ -109,10 +111,10 @@ impl PairFinder {
         let threads = if threads > 1 { threads } else { threads::worth(2 * own.sampled_tests(other)) };
         let shares = if threads > 1 { 8 * threads } else { 1 };
         self.found.resize_with(self.found.len().max(shares), Vec::new);
-        let (found, length) = (&mut self.found[..shares], own.len().div_ceil(shares));
+        let (found, length) = (&mut self.found[..shares], own.entries.len().div_ceil(shares));
         threads::for_each_run(found, 1, |share, found| {
             let found = &mut found[0];
-            let entries = (share * length).min(own.len())..(share * length + length).min(own.len());
+            let entries = (share * length).min(own.entries.len())..(share * length + length).min(own.entries.len());
             found.clear();
             dispatch(Sweep { layout, partners, own, other, entries, first, second, found });
         });

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::List;
 use super::bands::Bands;
+use super::entries::View;
 use super::layout::Layout;
 use crate::shape::{Sealed, meet};
 use crate::simd::{Ints, Kernel, Simd, dispatch, low_bits, ones};
@@ -54,71 +55,14 @@ struct Batch {
     count: usize,
 }
 
-/// Some of a list's entries. The slices are of one length, so that one bounds check serves them all.
-#[derive(Clone, Copy)]
-struct Entries<'a> {
-    sides: [&'a [u32]; 4],
-    indices: &'a [u32],
-}
-
-impl<'a> Entries<'a> {
-    #[inline(always)]
-    fn of(bands: &'a Bands) -> Self {
-        let ([left, right, top, bottom], length) = (&bands.sides, bands.indices.len());
-        Self { sides: [&left[..length], &right[..length], &top[..length], &bottom[..length]], indices: &bands.indices }
-    }
-
-    #[inline(always)]
-    fn part(self, first: usize, length: usize) -> Self {
-        let ([left, right, top, bottom], part) = (self.sides, |values: &'a [u32]| &values[first..first + length]);
-        Self { sides: [part(left), part(right), part(top), part(bottom)], indices: part(self.indices) }
-    }
-
-    #[inline(always)]
-    fn boxes<I: Ints>(self, first: usize) -> Boxes<I> {
-        let [left, right, top, bottom] = self.part(first, I::LANES).sides;
-        Boxes { left: I::load(left), right: I::load(right), top: I::load(top), bottom: I::load(bottom) }
-    }
-
-    #[inline(always)]
-    fn copies<I: Ints>(self, entry: usize) -> Boxes<I> {
-        let [left, right, top, bottom] = self.part(entry, 1).sides;
-        Boxes { left: I::splat(left[0]), right: I::splat(right[0]), top: I::splat(top[0]), bottom: I::splat(bottom[0]) }
-    }
-}
-
-/// Boxes in lanes.
-#[derive(Clone, Copy)]
-struct Boxes<I> {
-    left: I,
-    right: I,
-    top: I,
-    bottom: I,
-}
-
-impl<I: Ints> Boxes<I> {
-    /// The lanes in which the boxes are apart.
-    #[inline(always)]
-    fn miss(self, other: Self) -> u64 {
-        (self.right.less_than(other.left) | other.right.less_than(self.left))
-            | (self.bottom.less_than(other.top) | other.bottom.less_than(self.top))
-    }
-
-    /// The lanes in which `later`, and so every box after it in the band, starts past this one.
-    #[inline(always)]
-    fn are_passed_by(self, later: Self, layout: Layout) -> u64 {
-        self.right.less_than(layout.columns(later.left))
-    }
-}
-
 /// The entries of both lists, and the band of them that is being swept.
 #[derive(Clone, Copy)]
 struct Band<'a> {
     layout: Layout,
     partners: Partners,
     number: usize,
-    own: Entries<'a>,
-    other: Entries<'a>,
+    own: View<'a>,
+    other: View<'a>,
     /// Of the band in `other`.
     end: usize,
 }
@@ -129,7 +73,7 @@ impl<F: List, G: List> Kernel for Sweep<'_, F, G> {
     #[inline(always)]
     fn run<S: Simd>(mut self) {
         let (starts, mut batch) = (&self.own.starts, Batch { pairs: [[0; 2]; _], count: 0 });
-        let (layout, own, other) = (self.layout, Entries::of(self.own), Entries::of(self.other));
+        let (layout, own, other) = (self.layout, self.own.entries.view(), self.other.entries.view());
         let first_band = starts.partition_point(|&start| start <= self.entries.start) - 1;
         for number in first_band..starts.partition_point(|&start| start < self.entries.end) {
             let entries = starts[number].max(self.entries.start)..starts[number + 1].min(self.entries.end);
