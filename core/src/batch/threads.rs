@@ -3,9 +3,10 @@
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
 
-/// Waking the pool costs about 16 µs, so a job shorter than this, in nanoseconds, stays on its own thread.
+/// A job shorter than this, in nanoseconds, stays on its own thread. On two cores, sharing broke even at about
+/// 45 µs with the pool awake, and at 100 µs with it asleep, as it is at the start of a frame.
 #[cfg(feature = "rayon")]
-const CROSSOVER: u64 = 60_000;
+const CROSSOVER: u64 = 80_000;
 
 /// How many threads should share a job that takes one thread about `nanoseconds`.
 #[inline]

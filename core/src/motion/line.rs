@@ -63,11 +63,11 @@ impl Line {
 
     /// A place in each cell from a diagonal on, not mirrored, and moved `by` so much.
     #[inline(always)]
-    pub fn track(&self, diagonal: i64, by: Point) -> Track {
+    pub fn track(&self, diagonal: i64, by: Point) -> Option<Track> {
         let (middle, signs) = ((diagonal + 1) as f64, signs(self.mirror));
         let crossing = self.crossing(middle);
         let place = DVec2::new(crossing, middle - crossing) * signs + DVec2::new(by[0] as f64, by[1] as f64);
-        Track::new(place.into(), (self.span * self.per_diagonal * signs).into())
+        Track::new(place, self.span * self.per_diagonal * signs)
     }
 
     /// The cell on a diagonal, twice; or at a corner, the one after a step in x and the one after a step in y.

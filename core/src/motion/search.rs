@@ -83,7 +83,7 @@ impl<M: Mover> Search<'_, '_, M> {
         }
         let (body, bitmap) = (self.mover.bounds(), &obstacle.mask.bitmap);
         let size = [body.width(), body.height()];
-        let mut track = self.line.track(start, difference(body.corner(), obstacle.position));
+        let mut track = self.line.track(start, difference(body.corner(), obstacle.position))?;
         // A small mover strides about as fast as it leaps.
         let least_leap = if size[0] <= PART[0] && size[1] <= PART[1] { MOST_LEAP / 2 } else { STRIDE };
         let mut leap = MOST_LEAP;

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use glam::DVec2;
+
 use super::lanes::MAX_ROWS;
 use super::{Bitmap, Words, low_bits};
 use crate::bounds::{Bounds, Point, nearest_whole};
@@ -20,7 +22,7 @@ const PATCH_ROWS: usize = 3 * MAX_ROWS;
 const FRACTION_BITS: u32 = 32;
 const ONE: f64 = (1_u64 << FRACTION_BITS) as f64;
 
-/// A track that starts this far out does not reach any bitmap, and so may as well start no farther.
+/// Within this, a place fits the fixed point. From beyond it, no track that is searched reaches a bitmap.
 const FARTHEST: f64 = 500_000.0;
 
 /// Far more than the error of a place on the longest track.
@@ -43,11 +45,11 @@ pub(crate) struct Track {
 }
 
 impl Track {
+    /// `None` if it starts too far out to matter.
     #[inline(always)]
-    pub fn new(place: [f64; 2], step: [f64; 2]) -> Self {
-        let fixed = |value: f64| nearest_whole(value * ONE);
-        let place = place.map(|value| value.clamp(-FARTHEST, FARTHEST));
-        Self { place: [fixed(place[0]), fixed(place[1])], step: [fixed(step[0]), fixed(step[1])] }
+    pub fn new(place: DVec2, step: DVec2) -> Option<Self> {
+        let fixed = |vector: DVec2| (vector * ONE).to_array().map(nearest_whole);
+        (place.x.abs() + place.y.abs() < FARTHEST).then(|| Self { place: fixed(place), step: fixed(step) })
     }
 
     #[inline(always)]
@@ -91,13 +93,11 @@ impl Track {
         let [patch_rows, part_rows] =
             if W::ROWS == MAX_ROWS { [PATCH_ROWS, PART_ROWS] } else { [swept.height() as usize, height as usize] };
         let Rows { part, under, patch } = &mut Rows { part: [0; _], under: [0; _], patch: [0; _] };
-        let block =
-            |row: usize, [width, height]: Point| W::first_rows(height - row as i64).and(W::splat(low_bits(width)));
         for row in (0..part_rows).step_by(W::ROWS) {
             rows(row as i64).and(block(row, [width, height])).store(&mut part[row..]);
         }
         for row in (0..patch_rows).step_by(W::ROWS) {
-            block(row, [swept.width(), swept.height()]).store(&mut under[row..]);
+            block::<W>(row, [swept.width(), swept.height()]).store(&mut under[row..]);
         }
         let mut first = steps.start;
         while first < steps.end {
@@ -128,4 +128,10 @@ impl Track {
         }
         None
     }
+}
+
+/// The rows from `row` of a solid block.
+#[inline(always)]
+fn block<W: Words>(row: usize, [width, height]: Point) -> W {
+    W::first_rows(height - row as i64).and(W::splat(low_bits(width)))
 }

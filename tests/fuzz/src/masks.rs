@@ -93,13 +93,18 @@ impl Edit {
             }
             Self::Draw(slot, at) | Self::Erase(slot, at) | Self::Intersect(slot, at) => {
                 let (brush, [left, top]) = (sprites.get(slot), at.map(i32::from));
-                let (paint, mix): (fn(&mut Mask, _), fn(bool, bool) -> bool) = match self {
-                    Self::Draw(..) => (Mask::draw, |old, brush| old || brush),
-                    Self::Erase(..) => (Mask::erase, |old, brush| old && !brush),
-                    _ => (Mask::intersect, |old, brush| old && brush),
-                };
-                paint(mask, brush.mask.at([left, top]));
-                each(&|[x, y]| mix(old.get([x, y]), brush.picture.get([x - left, y - top])))
+                let placed = brush.mask.at([left, top]);
+                let brushed = |[x, y]: [i32; 2]| brush.picture.get([x - left, y - top]);
+                match self {
+                    Self::Draw(..) => mask.draw(placed),
+                    Self::Erase(..) => mask.erase(placed),
+                    _ => mask.intersect(placed),
+                }
+                each(&|pixel| match self {
+                    Self::Draw(..) => old.get(pixel) || brushed(pixel),
+                    Self::Erase(..) => old.get(pixel) && !brushed(pixel),
+                    _ => old.get(pixel) && brushed(pixel),
+                })
             }
             Self::Crop(corner, size) => {
                 let ([left, top], [wide, tall]) = (corner.map(i32::from), size.map(i32::from));
