@@ -7,6 +7,8 @@ use criterion::{Criterion, SamplingMode, Throughput};
 use hitmask::Backend;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+const SAMPLES: usize = 40;
+
 pub struct Table {
     criterion: Criterion,
     one_thread: ThreadPool,
@@ -24,7 +26,7 @@ struct Row {
 impl Table {
     pub fn new() -> Self {
         let criterion = Criterion::default()
-            .sample_size(10)
+            .sample_size(SAMPLES)
             .nresamples(2000)
             .warm_up_time(Duration::from_millis(100))
             .measurement_time(Duration::from_millis(500))
@@ -81,7 +83,7 @@ impl Table {
     }
 }
 
-/// Adds the median of criterion's samples to the last row.
+/// Adds the best of criterion's samples to the last row, since noise only ever adds time.
 fn measure<R>(
     criterion: &mut Criterion,
     rows: &mut [Row],
@@ -109,8 +111,8 @@ fn measure<R>(
         });
     });
     group.finish();
-    // All but the last ten are criterion's warm-up.
-    let mut samples = samples.split_off(samples.len().saturating_sub(10));
+    // Those before the last `SAMPLES` are criterion's warm-up.
+    let mut samples = samples.split_off(samples.len().saturating_sub(SAMPLES));
     samples.sort_by(f64::total_cmp);
-    row.ways.push((way.into(), samples.get(samples.len() / 2).copied()));
+    row.ways.push((way.into(), samples.first().copied()));
 }
