@@ -82,15 +82,17 @@ fn a_long_walk_over_changing_ground_never_ends_inside_it() {
 
 #[test]
 fn at_the_ends_of_i32_it_does_not_climb_or_drop_out_of_range() {
-    on_every_backend(300, |rng| {
+    on_every_backend(2000, |rng| {
         let (body, ground) = (Picture::random(12, rng).mask(), Picture::random(40, rng).mask());
         let end = [i32::MIN, i32::MAX][rng.usize(..2)];
         let mut at = || [rng.i32(-20..20), end.saturating_add(rng.i32(-30..30))];
         let (ground, start) = (ground.at(at()), at());
         for mut walker in [Walker::new(start, u32::MAX), Walker::new(start, 50).with_y_up()] {
-            for _ in (0..9).filter(|_| !body.at(start).overlaps(ground)) {
+            for _ in 0..9 {
+                // One that starts stuck may have its way out past the end.
+                let was_stuck = body.at(walker.position()).overlaps(ground);
                 walker.walk(&body, scatter([0.0; 2], 20.0, rng), ground);
-                assert!(!body.at(walker.position()).overlaps(ground), "{walker:?}");
+                assert!(was_stuck || !body.at(walker.position()).overlaps(ground), "{walker:?}");
             }
         }
     });

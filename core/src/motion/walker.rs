@@ -21,7 +21,7 @@ use crate::{Mask, Placed};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Walker {
-    position: Point,
+    position: [i32; 2],
     /// Motion of less than a pixel, kept for later steps.
     owed: [f64; 2],
     step_height: i64,
@@ -58,7 +58,7 @@ impl Walker {
     ///
     /// For each pixel that it goes sideways it climbs, or keeps to the ground, by up to `step_height` pixels.
     pub fn new(position: impl Into<[i32; 2]>, step_height: u32) -> Self {
-        Self { position: widen(position.into()), owed: [0.0; 2], step_height: step_height.into(), down: 1 }
+        Self { position: position.into(), owed: [0.0; 2], step_height: step_height.into(), down: 1 }
     }
 
     /// For a world where y runs up, so that the ground is toward −y.
@@ -69,7 +69,7 @@ impl Walker {
 
     /// Where the top-left corner of its mask is.
     pub fn position(&self) -> [i32; 2] {
-        saturate(self.position)
+        self.position
     }
 
     /// Frees `body` if it overlaps `obstacle`, and then moves it by `motion`. Fractions of a pixel add up over
@@ -87,11 +87,10 @@ impl Walker {
         obstacle: impl Fn(&'a T) -> P,
     ) -> Surfaces {
         let motion = Some(motion.into()).filter(|[x, y]| x.is_finite() && y.is_finite()).unwrap_or_default();
-        let stuck = Placed { mask: body, position: self.position };
+        let stuck = body.at(self.position);
         let body = stuck.moved(stuck.push_out_list(items, &obstacle, u32::MAX).map_or([0, 0], |push| widen(push.by)));
         let wanted = [0, 1].map(|axis| self.owed[axis] + f64::from(motion[axis]));
-        let whole =
-            difference(widen(saturate(sum(body.position, wanted.map(|value| i64::from(value as i32))))), body.position);
+        let whole = kept_in_range(body.position, wanted.map(|value| i64::from(value as i32)));
         let climb = self.step_height.saturating_mul(whole[0].abs() + 1).min(1 << 40);
         let obstacles =
             Obstacle::near(body.bounds().swept(Bounds::spanning([0, 0], whole)).grown([1, climb + 1]), items, obstacle);
@@ -101,9 +100,14 @@ impl Walker {
         let stopped =
             [surfaces.wall, if wanted[1] * self.down as f64 > 0.0 { surfaces.ground } else { surfaces.ceiling }];
         self.owed = [0, 1].map(|axis| if stopped[axis].is_some() { 0.0 } else { wanted[axis] % 1.0 });
-        self.position = walk.body.position;
+        self.position = saturate(walk.body.position);
         surfaces
     }
+}
+
+/// `motion`, cut short at the ends of `i32`.
+fn kept_in_range(position: Point, motion: Point) -> Point {
+    difference(widen(saturate(sum(position, motion))), position)
 }
 
 /// One move of a body that is free, and stays so.
@@ -140,6 +144,7 @@ impl Walk<'_> {
                 {
                     self.body = self.body.moved(drop.from);
                 }
+                rest = kept_in_range(self.body.position, rest);
             } else {
                 (wall, rest[0]) = (self.surface(step), 0);
             }
