@@ -59,10 +59,12 @@ unsafe impl Words for Words4 {
     fn count_ones(self) -> Self {
         Self(detected!({
             let in_nibble = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-            let nibble = _mm256_set1_epi8(0x0f);
-            let low = _mm256_shuffle_epi8(in_nibble, _mm256_and_si256(self.0, nibble));
-            let high = _mm256_shuffle_epi8(in_nibble, _mm256_and_si256(_mm256_srli_epi64::<4>(self.0), nibble));
-            _mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256())
+            let (four, nibble) = (_mm256_set1_epi8(4), _mm256_set1_epi8(0x0f));
+            let (low, high) =
+                (_mm256_and_si256(self.0, nibble), _mm256_and_si256(_mm256_srli_epi64::<4>(self.0), nibble));
+            // With the counts on either side of 4, the sum of differences adds the two nibbles as well as the bytes.
+            let above = _mm256_shuffle_epi8(_mm256_add_epi8(four, in_nibble), low);
+            _mm256_sad_epu8(above, _mm256_shuffle_epi8(_mm256_sub_epi8(four, in_nibble), high))
         }))
     }
 
