@@ -25,6 +25,7 @@ struct Avx512;
 impl Simd for Avx512 {
     type Words = Twice<Words8>;
     type Ints = Ints16;
+    const COUNTS_BITS: bool = true;
 }
 
 #[derive(Clone, Copy)]

@@ -5,6 +5,8 @@
 pub(crate) trait Simd {
     type Words: Words;
     type Ints: Ints;
+    /// Whether [`Words::count_ones`] is one instruction on a wide vector.
+    const COUNTS_BITS: bool = false;
 }
 
 /// The most rows that any back end's [`Words`] holds; each back end's count divides it.

@@ -13,7 +13,7 @@ use super::tile::{TILE_ROWS, first_bit};
 use super::{Bitmap, Kernel, Simd, Words};
 use crate::bounds::{Bounds, Point, sum};
 
-/// Both bitmaps are one strip wide, and one is at most [`SMALL_ROWS`] tall: a fixed block, with no branch.
+/// Both bitmaps are one strip wide, and one is at most [`SMALL_ROWS`] tall: one strip, mostly with no branch.
 const SMALL: u8 = 0;
 /// One bitmap is at most [`MEDIUM_SIDE`] each way: the window's rows, strip by strip.
 const MEDIUM: u8 = 1;
@@ -153,9 +153,7 @@ impl Pair<'_> {
     ) -> ControlFlow<()> {
         let [dx, dy] = self.offset;
         if SIZE == SMALL {
-            // Narrow vectors would spend more on a fixed block than on a branch.
-            let rows = if W::ROWS == MAX_ROWS { SMALL_ROWS.into() } else { window.height() };
-            for row in (0..rows).step_by(W::ROWS) {
+            for row in (0..window.height()).step_by(W::ROWS) {
                 let top = window.top + row;
                 let a = self.a.first_strip::<W>(top).shift_down(dx.max(0) as u64);
                 let b = self.b.first_strip::<W>(top - dy).shift_down((-dx).max(0) as u64);
@@ -195,8 +193,9 @@ impl Pair<'_> {
     /// As for [`Self::walk`].
     #[inline(always)]
     unsafe fn any_shared<W: Words, const SIZE: u8>(self, window: Bounds) -> bool {
-        // In a small block, an early exit is mispredicted more often than it pays.
+        // In a small block of wide vectors, any branch is mispredicted more often than it pays.
         let exits_early = SIZE != SMALL || W::ROWS < MAX_ROWS;
+        let window = if exits_early { window } else { with_rows(window, SMALL_ROWS.into()) };
         let mut found = W::splat(0);
         // SAFETY: the caller vouches for the window.
         let flow = unsafe {
@@ -220,6 +219,11 @@ impl Pair<'_> {
         let high = select_unpredictable(straddles, low.wrapping_add(self.b.stride()), CLEAR.0.as_ptr());
         Strip { a: self.a.address(left, top), low, high, high_step: straddles.into(), shift }
     }
+}
+
+#[inline(always)]
+fn with_rows(window: Bounds, rows: i64) -> Bounds {
+    Bounds { bottom: window.top + rows, ..window }
 }
 
 #[repr(align(64))]
@@ -283,7 +287,14 @@ impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
     fn run<S: Simd>(self) -> u64 {
         let Some(window) = self.0.window_to_read::<SIZE>() else { return 0 };
         let mut counts = S::Words::splat(0);
-        // SAFETY: that is this pair's window.
+        let window = if SIZE == SMALL && S::Words::ROWS == MAX_ROWS {
+            // Counting without an instruction for it costs more than a branch to skip half of the block.
+            let is_short = !S::COUNTS_BITS && window.height() <= MAX_ROWS as i64;
+            with_rows(window, if is_short { MAX_ROWS as i64 } else { SMALL_ROWS.into() })
+        } else {
+            window
+        };
+        // SAFETY: that is this pair's window, unless the pair is small.
         let _ = unsafe {
             self.0.walk::<S::Words, SIZE>(
                 window,
