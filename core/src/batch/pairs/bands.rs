@@ -68,7 +68,7 @@ impl Bands {
             .extend((0..layout.count as usize).map(|band| hands.iter().map(|hand| hand.ends[band]).sum::<usize>()));
         let length = self.starts[layout.count as usize];
         let grain = if threads > 1 { length / (8 * threads) } else { length };
-        Filler { layout, boxes: &self.boxes, hands, starts: &self.starts, grain }.fill(
+        Filler { layout, hands, starts: &self.starts, grain }.fill(
             0..layout.count as usize,
             self.entries.reset(length),
             self.keys.each_mut().map(|keys| resized(keys, length)),

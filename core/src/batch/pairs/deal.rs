@@ -8,7 +8,7 @@ use super::sort::{self, Counts, sizes_to_starts, take_place};
 use crate::batch::threads;
 use crate::simd::prefetch;
 
-/// The column of a box's left side, and its item's index.
+/// The column of a box's left side, and its place among those dealt to its band.
 pub(super) type Key = [u32; 2];
 
 /// One run of boxes, dealt by one thread.
@@ -46,7 +46,6 @@ impl Hand {
 /// Sorts each band by column, from all the hands.
 pub(super) struct Filler<'a> {
     pub layout: Layout,
-    pub boxes: &'a [Corners],
     pub hands: &'a [Hand],
     pub starts: &'a [usize],
     /// Entries that are not worth splitting between threads.
@@ -87,12 +86,13 @@ impl Filler<'_> {
             );
         }
         // The band is sparse, and takes several passes, which move only keys.
-        keys.iter_mut()
-            .zip(dealt.flatten())
-            .for_each(|(key, &(corners, index))| *key = [layout.column_of(corners), index]);
+        (dealt.clone().flatten().enumerate())
+            .for_each(|(number, &(corners, _))| keys[number] = [layout.column_of(corners), number as u32]);
         let range =
             keys.iter().fold([u32::MAX, 0], |[least, most], &[column, _]| [least.min(column), most.max(column)]);
         sort::by_first(keys, spare, range, counts);
-        keys.iter().enumerate().for_each(|(place, &[_, index])| entries.put(place, self.boxes[index as usize], index));
+        keys.iter().enumerate().for_each(|(place, &[_, number])| spare[number as usize][0] = place as u32);
+        (dealt.flatten().enumerate())
+            .for_each(|(number, &(corners, index))| entries.put(spare[number][0] as usize, corners, index));
     }
 }
