@@ -3,6 +3,7 @@
 use wide::u32x4;
 
 use super::bands::Bands;
+use super::sort::MAX_DIGIT_BITS;
 use crate::bounds::Bounds;
 use crate::simd::Ints;
 
@@ -100,7 +101,9 @@ impl Layout {
         let sums = sample().fold([0_u64; 3], |[sampled, widths, heights], Corners { left, right, top, bottom }| {
             [sampled + 1, widths + u64::from(log(right - left)), heights + u64::from(log(bottom - top))]
         });
-        let [column_log, mut height_log] = [sums[1], sums[2]].map(|sum| ((sum / sums[0].max(1)) as u32).min(31));
+        let [mut column_log, mut height_log] = [sums[1], sums[2]].map(|sum| ((sum / sums[0].max(1)) as u32).min(31));
+        // Columns twice as wide cost the sweep less than a second pass costs the sort.
+        column_log += u32::from(most_left.saturating_sub(least_left) >> column_log >> MAX_DIGIT_BITS == 1);
         let columns = [least_left, most_left].map(|left| left >> column_log);
         height_log += BAND_OVER_BOX;
         loop {

@@ -2,7 +2,7 @@
 
 use crate::batch::threads;
 
-const MAX_DIGIT_BITS: u32 = 12;
+pub(super) const MAX_DIGIT_BITS: u32 = 12;
 
 /// Below this, clearing the counts costs more than comparing.
 const LEAST_FOR_RADIX: usize = 40;
