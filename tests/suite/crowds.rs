@@ -52,6 +52,20 @@ fn crowds_match_the_all_pairs_loop() {
     });
 }
 
+/// The sort takes one pass, wider columns or more passes, by the width of the world.
+#[test]
+fn a_world_of_any_width_matches_the_all_pairs_loop() {
+    let (mut finder, (small, _)) = (PairFinder::new(), masks(&mut Rng::with_seed(4)));
+    on_every_backend(1, |rng| {
+        for width in (8..30).map(|log| 3 << log) {
+            let crowd: Vec<Member> =
+                (0..300).map(|i| Some((&small[i % 8], near([width / 4 * (i % 5) as i32, 0], 60, rng)))).collect();
+            let meet = |i: usize, j: usize| i < j && place(&crowd[i]).is_some_and(|a| a.overlaps(place(&crowd[j])));
+            assert_eq!(finder.within(&crowd, place), all_pairs(300, 300, meet), "width {width}");
+        }
+    });
+}
+
 #[test]
 fn crowds_of_other_shapes_match_the_all_pairs_loop() {
     let (mut finder, (small, _)) = (PairFinder::new(), masks(&mut Rng::with_seed(2)));
