@@ -108,6 +108,25 @@ fn placed_polygons_meet_as_the_edge_loop_says() {
     }
 }
 
+/// Rounding can close a slit or curl a corner, which leaves every turn inward though the ring is not convex.
+#[test]
+fn detail_that_placing_rounds_away_leaves_the_inside_solid() {
+    let rng = &mut Rng::with_seed(9);
+    let slit = [[0.0, 0.0], [40.0, 0.0], [40.0, 60.0], [40.001, 0.0], [100.0, 0.0], [100.0, 100.0], [0.0, 100.0]];
+    let spike = [[0.0, 0.0], [60.0, 0.0], [0.0, -0.001], [90.0, -0.002], [90.0, 90.0], [0.0, 90.0]];
+    for points in [slit.to_vec(), spike.to_vec(), star([0.0; 2], 7, |index| [0.6, 90.0, 0.7][index % 3])] {
+        let mut polygon = Polygon::new(points).unwrap();
+        for round in 0..600 {
+            let position = scatter([0.0; 2], [1e5, 1e6, 1e7][round % 3], rng);
+            polygon.place(position, if round % 2 == 0 { 0.0 } else { 7.0 * rng.f32() });
+            let rings = Rings::of(&polygon);
+            for center in [(); 8].map(|()| scatter(position, 100.0, rng)) {
+                assert!(!rings.contains(center) || polygon.overlaps_circle(Circle::new(center, 1.0)), "{polygon:?}");
+            }
+        }
+    }
+}
+
 #[test]
 fn sprites_meet_paths_at_their_pixel_centres() {
     on_every_backend(60, |rng| {

@@ -105,16 +105,11 @@ impl Polygon {
 
     fn measure(&mut self) {
         let outline = &self.rings[0];
-        let (in_range, vertices) = (outline.extent.magnitude() <= MAX_COORDINATE, outline.vertices());
+        let in_range = outline.extent.magnitude() <= MAX_COORDINATE;
         self.extent = if in_range { outline.extent } else { Extent::EMPTY };
         self.magnitude = self.extent.magnitude();
-        let turns_inward = |([from, to], &next): ([[f32; 2]; 2], &[f32; 2])| {
-            from != to && Segment::new(from, to).side(precise(next)) >= 0.0
-        };
-        self.is_small_and_convex = in_range
-            && self.rings.len() == 1
-            && vertices.len() <= MAX_SCANNED_EDGES
-            && outline.edges().zip(vertices.iter().cycle().skip(2)).all(turns_inward);
+        self.is_small_and_convex =
+            in_range && self.rings.len() == 1 && outline.vertices().len() <= MAX_SCANNED_EDGES && outline.is_convex();
     }
 
     /// The vertices of the outline, and then of each hole, in the direction of [`Polygon::edges`].

@@ -5,7 +5,7 @@ use wide::f32x8;
 
 use super::block::Block;
 use super::probe::Probe;
-use super::segment::Segment;
+use super::segment::{Segment, precise};
 use super::tree::{Extent, Node, Tree, round_down};
 use crate::simd::ones;
 
@@ -75,6 +75,13 @@ impl Ring {
 
     pub fn edges(&self) -> impl Iterator<Item = [[f32; 2]; 2]> {
         self.vertices.windows(2).map(|ends| [ends[0], ends[1]])
+    }
+
+    /// Whether it turns only inward, and once round. Placing can round a slit shut, which adds a whole inward turn.
+    pub fn is_convex(&self) -> bool {
+        let corners = || self.edges().zip(self.vertices().iter().cycle().skip(2));
+        corners().all(|([from, to], &next)| from != to && Segment::new(from, to).side(precise(next)) >= 0.0)
+            && corners().filter(|&([from, to], &next)| from < to && next < to).count() == 1
     }
 
     #[inline]
