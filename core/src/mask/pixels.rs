@@ -113,7 +113,8 @@ impl<'a> Pixels<'a> {
         }
         let (mut mask, [left, top]) =
             (Mask::new(rect.size[0], rect.size[1])?, rect.position.map(|start| start as usize));
-        let onward_from = |row: usize| buffer[(top + row) * stride as usize + left * N..].as_chunks().0;
+        // By value, or the kernel reloads these after every word that it stores.
+        let onward_from = move |row: usize| buffer[(top + row) * stride as usize + left * N..].as_chunks().0;
         pack(&mut mask.bitmap, onward_from, with_alpha_last, rule);
         Ok(mask)
     }
