@@ -89,9 +89,7 @@ impl Track {
         is_blocked: impl Fn(i64) -> bool,
     ) -> Option<i64> {
         let swept = Bounds::new([0, 0], [width, height]).swept(self.bounds(STRIDE));
-        // Narrow vectors would spend more on a fixed block than on a branch.
-        let [patch_rows, part_rows] =
-            if W::ROWS == MAX_ROWS { [PATCH_ROWS, PART_ROWS] } else { [swept.height() as usize, height as usize] };
+        let (patch_rows, part_rows) = (swept.height() as usize, height as usize);
         let Rows { part, under, patch } = &mut Rows { part: [0; _], under: [0; _], patch: [0; _] };
         for row in (0..part_rows).step_by(W::ROWS) {
             rows(row as i64).and(block(row, [width, height])).store(&mut part[row..]);
