@@ -91,9 +91,10 @@ impl Bands {
         }
         let length = sizes_to_starts(counts);
         let mut entries = self.entries.reset(length);
-        for (index, (&corners, &span)) in boxes.iter().zip(&*spans).enumerate() {
-            cells_of(span).for_each(|cell| entries.put(take_place(&mut counts[cell]), corners, index as u32));
+        for (index, &span) in spans.iter().enumerate() {
+            cells_of(span).for_each(|cell| entries.put_index(take_place(&mut counts[cell]), index as u32));
         }
+        entries.fetch(boxes);
         self.starts.extend(counts.iter().skip(columns - 1).step_by(columns));
     }
 

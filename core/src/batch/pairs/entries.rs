@@ -67,6 +67,22 @@ impl Room<'_> {
             (index, left, right, top, bottom);
     }
 
+    /// [`Self::fetch`] must follow. While the boxes are in the cache, the two are faster than [`Self::put`].
+    #[inline(always)]
+    pub fn put_index(&mut self, place: usize, index: u32) {
+        self.indices[place] = index;
+    }
+
+    /// Fills in the box of each index.
+    #[inline(always)]
+    pub fn fetch(self, boxes: &[Corners]) {
+        let [lefts, rights, tops, bottoms] = self.sides.map(|side| &mut side[..self.indices.len()]);
+        for (place, &index) in self.indices.iter().enumerate() {
+            let Corners { left, right, top, bottom } = boxes[index as usize];
+            (lefts[place], rights[place], tops[place], bottoms[place]) = (left, right, top, bottom);
+        }
+    }
+
     /// Entries are put out of order, which the CPU cannot foresee.
     #[inline(always)]
     pub fn prefetch(&self) {
