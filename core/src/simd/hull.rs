@@ -36,14 +36,20 @@ impl Hull {
         self.sides.resize((width as usize).div_ceil(GROUP), [Span::EMPTY; 2]);
     }
 
+    /// # Safety
+    /// The column must be in the image.
     #[inline(always)]
-    pub fn up_to(&self, column: i64) -> Span {
-        self.sides[column as usize / GROUP][0]
+    pub unsafe fn up_to(&self, column: i64) -> Span {
+        // SAFETY: each column of the image has a group.
+        unsafe { self.sides.get_unchecked(column as usize / GROUP)[0] }
     }
 
+    /// # Safety
+    /// The column must be in the image.
     #[inline(always)]
-    pub fn onward_from(&self, column: i64) -> Span {
-        self.sides[column as usize / GROUP][1]
+    pub unsafe fn onward_from(&self, column: i64) -> Span {
+        // SAFETY: each column of the image has a group.
+        unsafe { self.sides.get_unchecked(column as usize / GROUP)[1] }
     }
 
     /// Takes in `rows` of a strip, which together have the bits `columns`. [`Self::spread`] must follow.

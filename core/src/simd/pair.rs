@@ -123,7 +123,9 @@ impl Pair<'_> {
         if window.width() <= 0 {
             return None;
         }
-        let (a, b) = (self.a.hull().up_to(window.right - 1), self.b.hull().onward_from(window.left - self.offset[0]));
+        // SAFETY: the window has columns, and they lie in both bitmaps' bounds.
+        let (a, b) =
+            unsafe { (self.a.hull().up_to(window.right - 1), self.b.hull().onward_from(window.left - self.offset[0])) };
         let [top, bottom] = self.common_rows(a, b);
         (top < bottom).then_some(Bounds { top, bottom, ..window })
     }
