@@ -8,6 +8,7 @@ mod polygons;
 mod poses;
 mod sprites;
 mod table;
+mod worst;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     motion::run(&mut table, &sets[0].sprites, &sets[sets.len() - 1].sprites);
     crowds::run(&mut table, &sets[0].sprites);
     polygons::run(&mut table);
+    worst::run(&mut table);
     table.print();
     ExitCode::SUCCESS
 }

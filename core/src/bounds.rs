@@ -72,6 +72,18 @@ impl Bounds {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
+    /// Whether all of `other`, which is not empty, is inside.
+    #[inline(always)]
+    pub fn holds(self, other: Self) -> bool {
+        self.intersection(other) == other
+    }
+
+    /// The centres of the first and last pixels.
+    #[inline(always)]
+    pub fn centers(self) -> [DVec2; 2] {
+        [pixel_center(self.corner()), pixel_center([self.right - 1, self.bottom - 1])]
+    }
+
     #[inline(always)]
     pub fn moved(self, [x, y]: Point) -> Self {
         Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
@@ -136,6 +148,19 @@ impl Bounds {
             bottom: self.bottom - mover.top,
         }
     }
+}
+
+#[inline(always)]
+pub(crate) fn pixel_center([x, y]: Point) -> DVec2 {
+    DVec2::new(x as f64 + 0.5, y as f64 + 0.5)
+}
+
+/// How much of an area a shape has, as far as it can cheaply tell.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Coverage {
+    Clear,
+    Unknown,
+    Solid,
 }
 
 #[inline(always)]

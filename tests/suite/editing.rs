@@ -137,3 +137,32 @@ fn a_hit_map_gives_its_offsets_as_pixels() {
     let map = HitMap::new(&Picture::parse("#.#").mask(), &Picture::parse(".# #.").mask()).unwrap();
     assert_eq!(pixels_of(&map.to_baked().unwrap()), [[-1, 0], [1, 0], [0, -1], [2, -1]].into());
 }
+
+#[test]
+fn erasing_in_any_order_keeps_the_least_bounds() {
+    on_every_backend(30, |rng| {
+        let picture = Picture::random(140, rng);
+        let (mut mask, mut solid) = (picture.mask(), picture.solid().collect::<Vec<_>>());
+        match rng.u8(..3) {
+            0 => rng.shuffle(&mut solid),
+            1 => solid.sort(),
+            _ => {}
+        }
+        while let Some(pixel) = solid.pop() {
+            mask.set(pixel, false);
+            if solid.len() < 40 || solid.len() % 301 == 0 {
+                assert_eq!(mask.solid_bounds(), rect_round(solid.iter().copied()));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_mask_erased_to_one_pixel_is_as_small_as_a_fresh_one() {
+    let (mut mask, probe) = (Mask::new(16_384, 16_384).unwrap(), Picture::full(2, 2).mask());
+    mask.fill();
+    mask.erase(Circle::new([0.0; 2], 1e5));
+    mask.set([77, 9000], true);
+    let map = HitMap::new(&mask, &probe).unwrap().to_baked().unwrap();
+    assert_eq!((map.position(), map.mask()), ([76, 8999], &probe));
+}

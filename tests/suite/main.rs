@@ -3,6 +3,7 @@
 mod allocations;
 mod arena;
 mod bevy;
+mod costs;
 mod crowds;
 mod determinism;
 mod editing;
@@ -10,6 +11,7 @@ mod files;
 mod lists;
 mod masks;
 mod motion;
+mod normals;
 mod outlines;
 mod pairs;
 mod polygon_building;

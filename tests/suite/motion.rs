@@ -7,7 +7,10 @@ use hitmask_tests::{Picture, gap, on_every_backend, scatter, searched, stepped};
 type Scenery = Vec<(Mask, [i32; 2])>;
 
 fn scenery(rng: &mut Rng) -> Scenery {
-    (0..rng.usize(1..4)).map(|_| (Picture::random(150, rng).mask(), [rng.i32(-120..20), rng.i32(-120..20)])).collect()
+    // Past 64 obstacles, a list is indexed.
+    let (count, side, reach) = if rng.u8(..5) == 0 { (rng.usize(70..300), 9, 120) } else { (rng.usize(1..4), 150, 20) };
+    let place = move |rng: &mut Rng| [rng.i32(-120..reach), rng.i32(-120..reach)];
+    (0..count).map(|_| (Picture::random(side, rng).mask(), place(rng))).collect()
 }
 
 fn place((mask, at): &(Mask, [i32; 2])) -> Placed<'_> {
@@ -106,43 +109,6 @@ fn rays_match_a_test_of_every_pixel() {
 }
 
 #[test]
-fn normals_follow_slopes_and_thin_lines_at_every_angle() {
-    let ball = Picture::from_fn(13, 13, |[x, y]| (x - 6).pow(2) + (y - 6).pow(2) <= 40).mask();
-    for degrees in 0..360_u16 {
-        let (sin, cos) = f32::from(degrees).to_radians().sin_cos();
-        for thickness in [1.5, 500.0] {
-            let slope = Picture::from_fn(160, 160, |[x, y]| {
-                (-thickness..0.0).contains(&((x - 80) as f32 * cos + (y - 80) as f32 * sin))
-            })
-            .mask();
-            for along in [-20.0, -9.0, 0.0, 7.0, 13.0, 21.0] {
-                let (slope, from) = (slope.at([-80, -80]), [30.0 * cos - along * sin, 30.0 * sin + along * cos]);
-                let ray = slope.raycast(from, [-30.0 * cos, -30.0 * sin]).unwrap();
-                let sweep = ball
-                    .at(from.map(|value| value as i32 - 6))
-                    .sweep([(-60.0 * cos) as i32, (-60.0 * sin) as i32], slope)
-                    .unwrap();
-                for normal in [ray.normal, sweep.normal] {
-                    assert!(
-                        normal[0] * cos + normal[1] * sin > 10_f32.to_radians().cos(),
-                        "{degrees}°, {thickness}: {normal:?}"
-                    );
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn a_box_on_a_floor_has_an_upright_normal_in_corners_and_at_seams() {
-    let (body, tile) = (Picture::full(20, 20).mask(), Picture::full(16, 16).mask());
-    let tiles = [[-16, 0], [0, 0], [16, 0], [32, 0], [-16, -16], [-16, -32]];
-    for x in 0..20 {
-        assert_eq!(body.at([x, -30]).sweep_list([0, 50], &tiles, |&at| tile.at(at)).unwrap().1.normal, [0.0, -1.0]);
-    }
-}
-
-#[test]
 fn stairs_are_free_both_ways_and_diagonals_are_shut() {
     let (dot, stairs) = (Picture::full(1, 1).mask(), Picture::from_fn(20, 20, |[x, y]| x + y >= 20).mask());
     assert_eq!(
@@ -236,4 +202,24 @@ fn long_sweeps_over_big_ground_match_stepping() {
             );
         }
     });
+}
+
+#[test]
+fn a_ray_from_a_border_starts_in_the_pixel_that_it_moves_into() {
+    on_every_backend(60, |rng| {
+        let picture = Picture::random(8, rng);
+        let mask = picture.mask();
+        for _ in 0..200 {
+            let from = [(); 2].map(|()| rng.i32(-2..18) as f32 / 2.0);
+            let by = [(); 2].map(|()| rng.i32(-3..=3) as f32);
+            let first = [0, 1].map(|axis| (from[axis] + by[axis] / 64.0).floor() as i32);
+            let hit = mask.at([0, 0]).raycast(from, [from[0] + by[0], from[1] + by[1]]);
+            assert_eq!(hit.is_some_and(|hit| hit.started_inside), picture.get(first), "{from:?} by {by:?}");
+            assert!(hit.is_none_or(|hit| hit.started_inside == (hit.t == 0.0)), "{from:?} by {by:?}");
+        }
+    });
+    let block = Picture::full(4, 4).mask();
+    for (from, to) in [([2, 0], [2, -3]), ([0, 2], [-3, 2]), ([2, 4], [2, 7]), ([4, 2], [7, 2]), ([0, 0], [-1, -1])] {
+        assert_eq!(block.at([0, 0]).raycast(from.map(|x| x as f32), to.map(|x| x as f32)), None);
+    }
 }

@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use hitmask::{Baked, Circle, Error, Hits, Mask, Pose, snap};
-use hitmask_tests::{Picture, PixelSet, first_of, on_every_backend, pixels_of, rect_round, scatter};
+use hitmask::{Baked, Circle, Error, Hits, Mask, Polygon, Pose, snap};
+use hitmask_tests::{Picture, PixelSet, first_of, on_every_backend, pixels_of, rect_round, scatter, star};
 
 /// A pose, and the pixel-centre rule for it in `f64`.
 fn random_pose(near: [f32; 2], rng: &mut Rng) -> (Pose, impl Fn([i32; 2]) -> [f64; 2] + use<>) {
@@ -141,4 +141,48 @@ fn degenerate_poses_hit_nothing_and_huge_ones_refuse_to_bake() {
     let huge = mask.posed(pose.with_pivot([4.5, 4.5]).with_rotation(1.0).with_scale([1e30; 2]));
     assert!(huge.overlaps(huge) && huge.overlap_area(mask.at([i32::MAX, i32::MIN])) == 81);
     assert!(matches!(huge.bake(), Err(Error::TooLarge { .. })));
+}
+
+#[test]
+fn a_bake_is_the_least_mask_round_its_pixels() {
+    let block = Picture::full(4, 2).mask();
+    let turned = block.posed(Pose::new([0.0, 4.0]).with_rotation(-TAU / 4.0)).bake().unwrap();
+    assert_eq!((turned.position(), turned.into_mask()), ([0, 0], Picture::full(2, 4).mask()));
+    let mut baked = Baked::default();
+    on_every_backend(100, |rng| {
+        let (mask, pose) = (Picture::random(200, rng).mask(), random_pose([0.0; 2], rng).0);
+        mask.posed(if rng.u8(..9) == 0 { pose.with_scale([9.0, 0.3]) } else { pose }).bake_into(&mut baked).unwrap();
+        let picture = Picture::of(baked.mask());
+        assert_eq!(rect_round(picture.solid()).unwrap_or_default().size, [picture.width as u32, picture.height as u32]);
+        assert_eq!(baked.mask(), &picture.mask());
+    });
+    let widest = Mask::from_fn(65_536, 1, |_| true).unwrap();
+    assert_eq!(widest.posed(Pose::new([0.0; 2]).with_scale([-1.0; 2])).bake().unwrap().mask(), &widest);
+}
+
+#[test]
+fn large_shapes_share_the_pixels_that_a_test_of_each_gives() {
+    on_every_backend(12, |rng| {
+        let (mask, scale) = (Picture::random(40, rng).mask(), [(); 2].map(|()| [0.2, 3.0, 14.0][rng.usize(..3)]));
+        let posed = mask.posed(random_pose([0.0; 2], rng).0.with_scale(scale));
+        let circle = Circle::new(scatter([0.0; 2], 90.0, rng), 290.0 * rng.f32());
+        let mut polygon = Polygon::new(star([0.0; 2], 7, |_| 2.0 + 290.0 * rng.f32())).unwrap();
+        polygon.place([0.0; 2], TAU * rng.f32());
+        let solid = || (-400..400).flat_map(|y| (-400..400).map(move |x| [x, y])).filter(|&at| posed.contains(at));
+        let center = |pixel: [i32; 2]| pixel.map(|value| value as f32 + 0.5);
+        macro_rules! check {
+            ($shape:expr, $holds:expr) => {
+                let right: Vec<[i32; 2]> = solid().filter(|&pixel| $holds(center(pixel))).collect();
+                assert_eq!(
+                    (posed.overlaps($shape), posed.overlap_area($shape)),
+                    (!right.is_empty(), right.len() as u64)
+                );
+                assert_eq!(posed.first_overlap($shape), right.first().copied());
+                assert_eq!(posed.overlap_bounds($shape), rect_round(right.iter().copied()));
+                assert_eq!(posed.overlap_mask($shape).unwrap().mask().count(), right.len() as u64);
+            };
+        }
+        check!(circle, |point| circle.overlaps_circle(Circle::new(point, 0.0)));
+        check!(&polygon, |point| polygon.contains(point));
+    });
 }

@@ -1,7 +1,7 @@
 //! Changing a mask in place.
 
 use super::Mask;
-use crate::bounds::widen;
+use crate::bounds::{Bounds, widen};
 use crate::simd::tile::TILE_ROWS;
 
 impl Mask {
@@ -9,7 +9,12 @@ impl Mask {
     pub fn set(&mut self, pixel: impl Into<[i32; 2]>, solid: bool) {
         let (pixel, mut dot) = (widen(pixel.into()), [0; TILE_ROWS]);
         dot[0] = 1;
-        if solid { self.bitmap.add_tile(pixel, &dot) } else { self.bitmap.remove_tile(pixel, &dot) }
+        if solid {
+            self.bitmap.add_tile(pixel, &dot);
+        } else {
+            self.bitmap.remove_tile(pixel, &dot);
+            self.bitmap.tighten(Bounds::new(pixel, [1, 1]));
+        }
     }
 
     /// Makes every pixel solid.

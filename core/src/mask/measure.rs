@@ -2,9 +2,7 @@
 
 use super::Mask;
 use crate::Rect;
-use crate::bounds::Bounds;
 use crate::simd::ones;
-use crate::simd::tile::bounds_of_words;
 
 /// The solid pixels `left..right` of a row, with a clear pixel or the image's edge at each end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,10 +13,9 @@ pub(crate) struct Run {
 }
 
 impl Mask {
-    /// The least rectangle round the solid pixels; `None` if there are none. It reads the whole mask.
+    /// The least rectangle round the solid pixels; `None` if there are none.
     pub fn solid_bounds(&self) -> Option<Rect> {
-        let of_strip = |strip: usize| bounds_of_words(self.bitmap.strip(strip), [strip as i64 * 64, 0]);
-        Rect::of((0..self.bitmap.spans().len()).map(of_strip).fold(Bounds::EMPTY, Bounds::union))
+        Rect::of(self.bitmap.bounds())
     }
 
     /// The mean of the solid pixels' centres; `None` if there are none.

@@ -89,6 +89,10 @@ impl Mask {
         self.bitmap.get(widen(pixel.into()))
     }
 
+    pub(crate) fn check_size(width: u64, height: u64) -> Result<(), Error> {
+        check_size(width, height, MAX_PIXELS)
+    }
+
     /// Clears the mask and gives it a new size, in the same memory if that is enough.
     pub(crate) fn reset(&mut self, width: u64, height: u64) -> Result<(), Error> {
         check_size(width, height, MAX_PIXELS)?;

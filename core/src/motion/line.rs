@@ -32,7 +32,8 @@ impl Line {
         let mirror = [-i64::from(to.x < from.x), -i64::from(to.y < from.y)];
         let signs = signs(mirror);
         let (segment, span) = (Segment { start: from * signs, end: to * signs }, (to - from).abs());
-        let (start, end) = (mirrored(cell_of(from), mirror), mirrored(cell_of(to), mirror));
+        // From a border it starts in the cell that it moves into.
+        let (start, end) = (cell_of(segment.start), mirrored(cell_of(to), mirror));
         let moment = segment.start.perp_dot(segment.end);
         Self {
             mirror,
@@ -51,8 +52,8 @@ impl Line {
     }
 
     #[inline(always)]
-    pub fn first_diagonal(&self) -> i64 {
-        self.start[0] + self.start[1]
+    pub fn diagonals(&self) -> Range<i64> {
+        self.start[0] + self.start[1]..self.end[0] + self.end[1] + 1
     }
 
     /// The x at which the line has this `x + y`. It is in a diagonal's cell at the diagonal plus one.

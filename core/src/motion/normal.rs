@@ -1,23 +1,38 @@
-//! The slope of a pixel surface.
+//! The normal of the surface along which a mover can slide.
 //!
-//! The normal at a solid pixel points at the centroid of the open space round it, within a disc. Only space that
-//! joins the side from which the pixel was reached counts, so the far side of a thin wall does not cancel it.
+//! That surface is the edge of the Minkowski difference: the offsets at which the mover is blocked. A patch of it
+//! is read round the step that failed. If the step met a straight face, the normal is that face's, right up to its
+//! corners. Otherwise it met stairs, which stand for a slope or a curve, and the normal points at the centroid of
+//! the free offsets within a disc. Only those that join the mover's count, so the far side of a thin wall does not
+//! cancel it.
+//!
+//! ```text
+//!       v                v
+//!   ..#######      ......###      a face, on the left;
+//!   ..#######      ...######      stairs, on the right
+//!   ..#######      #########
+//! ```
 
 use std::array::from_fn;
 
 use glam::DVec2;
 use wide::u16x16;
 
-use super::Obstacle;
-use crate::bounds::{Point, difference};
+use super::obstacles::Obstacles;
+use crate::Placed;
+use crate::bounds::{Bounds, Point, difference};
 use crate::polygon::segment::rounded;
-use crate::simd::tile::TILE_ROWS;
-use crate::simd::{Kernel, Simd, Words, dispatch};
+use crate::simd::tile::{TILE_ROWS, Tile, is_clear, solid_rows};
+use crate::simd::{Kernel, Simd, Words, dispatch, low_bits, ones};
 
 /// Wide enough to see a step on a slope of 1 in 8, and narrow enough for a row of the disc to fit 16 bits.
 pub(super) const RADIUS: i64 = 7;
+const SIDE: i64 = 2 * RADIUS + 1;
 
-/// 16 × 16 pixels, one lane a row, with the pixel in question at ([`RADIUS`], [`RADIUS`]).
+/// Columns of a mover that one word of the obstacle serves at every offset.
+const COLUMNS: i64 = 64 - 2 * RADIUS;
+
+/// 16 × 16 offsets, one lane a row, with the one in question at ([`RADIUS`], [`RADIUS`]).
 type Patch = [u16; 16];
 
 const DISC: Patch = {
@@ -43,66 +58,186 @@ const PLACE_BITS: [u64; 6] = [
     0xffff_ffff_0000_0000,
 ];
 
-/// The normal of all `obstacles` together at a solid `pixel`, which was reached by `step` from an open one.
+/// Steps up to this size each way are the stairs of enlarged pixel art, and larger ones are ledges.
+const LARGEST_STAIR: i64 = 4;
+
+/// The normal of all `obstacles` together, for a `mover` that was free until it took `step`.
 #[inline]
-pub(super) fn normal_at(pixel: Point, step: Point, obstacles: &[Obstacle]) -> [f32; 2] {
-    let sums = dispatch(&OpenSpace { pixel, step, obstacles });
-    // A speck has open space all round, and then the face that was met is the best answer.
-    let [x, y] =
-        if sums[0] * step[0] + sums[1] * step[1] > 0 || sums == [0, 0] { step.map(|along| -along) } else { sums };
+pub(super) fn for_mover(mover: Placed, step: Point, obstacles: Obstacles) -> [f32; 2] {
+    unit(dispatch(&ForMover { mover, step, obstacles }))
+}
+
+/// [`for_mover`], for a mover that is one pixel.
+#[inline]
+pub(super) fn for_pixel(pixel: Point, step: Point, obstacles: Obstacles) -> [f32; 2] {
+    unit(dispatch(&ForPixel { pixel, step, obstacles }))
+}
+
+#[inline(always)]
+fn unit([x, y]: Point) -> [f32; 2] {
     rounded(DVec2::new(x as f64, y as f64).normalize())
 }
 
-/// The sum of the offsets from `pixel` to the open pixels that count.
-struct OpenSpace<'a> {
+struct ForPixel<'a> {
     pixel: Point,
     step: Point,
-    obstacles: &'a [Obstacle<'a>],
+    obstacles: Obstacles<'a>,
 }
 
-impl Kernel for &OpenSpace<'_> {
+impl Kernel for &ForPixel<'_> {
     type Output = Point;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Point {
-        let mut open = DISC;
-        for Obstacle { placed, .. } in self.obstacles {
-            let [x, y] = difference(self.pixel, placed.position);
-            let (column, mut rows) = (placed.mask.bitmap.column(x - RADIUS), [0; TILE_ROWS]);
-            for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
-                column.rows::<S::Words>(y - RADIUS + row as i64).store(&mut rows[row..]);
-            }
-            for (open, word) in open.iter_mut().zip(rows) {
-                *open &= !(word as u16);
-            }
+        let (area, mut blocked) = (Bounds::new(difference(self.pixel, [RADIUS; 2]), [SIDE; 2]), [0; TILE_ROWS]);
+        for obstacle in self.obstacles.near(area) {
+            let tile = obstacle.placed.tile::<S>(area.corner());
+            blocked = from_fn(|row| blocked[row] | tile[row]);
         }
-        let (rows, seed_row) = (u16x16::from(from_fn(|row| row as u16)), (RADIUS - self.step[1]) as u16);
-        let seed = rows.simd_eq(u16x16::splat(seed_row)) & u16x16::splat(1 << (RADIUS - self.step[0]));
-        let mut sums = [0; 2];
-        for (quarter, rows) in flooded(seed, open.into()).to_array().chunks_exact(4).enumerate() {
-            let word = rows.iter().rev().fold(0, |word, &row| word << 16 | u64::from(row));
-            for (bit, places) in PLACE_BITS.into_iter().enumerate() {
-                sums[bit / 4] += i64::from((word & places).count_ones()) << (bit % 4);
-            }
-            let count = i64::from(word.count_ones());
-            sums = [sums[0] - RADIUS * count, sums[1] + (4 * quarter as i64 - RADIUS) * count];
-        }
-        sums
+        outward(blocked.map(|row| row as u16), self.step)
     }
 }
 
-/// The pixels of `open` that `reached` joins by their sides.
+struct ForMover<'a> {
+    mover: Placed<'a>,
+    step: Point,
+    obstacles: Obstacles<'a>,
+}
+
+impl Kernel for &ForMover<'_> {
+    type Output = Point;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Point {
+        let (body, mut blocked) = (self.mover.bounds(), [0; TILE_ROWS]);
+        for obstacle in self.obstacles.near(body.grown([RADIUS; 2])) {
+            let area = body.intersection(obstacle.placed.bounds().grown([RADIUS; 2]));
+            let mut left = area.left;
+            while left < area.right {
+                let (mut top, mut around) = (area.top, [[0; TILE_ROWS]; 2]);
+                around[1] = obstacle.placed.tile::<S>([left - RADIUS, top - RADIUS]);
+                while top < area.bottom {
+                    let below = obstacle.placed.tile::<S>([left - RADIUS, top - RADIUS + TILE_ROWS as i64]);
+                    around = [around[1], below];
+                    mark_blocked::<S::Words>(&self.mover.tile::<S>([left, top]), around.as_flattened(), &mut blocked);
+                    top += TILE_ROWS as i64;
+                }
+                left += COLUMNS;
+            }
+        }
+        outward(blocked.map(|row| row as u16), self.step)
+    }
+}
+
+/// Adds the offsets at which the first [`COLUMNS`] of `part` meet `around`, which starts [`RADIUS`] up and left.
 #[inline(always)]
-fn flooded(mut reached: u16x16, open: u16x16) -> u16x16 {
+fn mark_blocked<W: Words>(part: &Tile, around: &[u64], blocked: &mut Tile) {
+    // Only the few pixels that are within reach of the obstacle are worth carrying over it.
+    let mut within_reach = [0; TILE_ROWS];
+    for row in (0..TILE_ROWS).step_by(W::ROWS) {
+        let mut reached = W::splat(0);
+        for down in 0..SIDE as usize {
+            reached = reached.or(W::load(&around[row + down..]));
+        }
+        let pixels = W::load(&part[row..]).and(W::splat(low_bits(COLUMNS)));
+        smeared(reached, SIDE as u64).and(pixels).store(&mut within_reach[row..]);
+    }
+    if is_clear(&within_reach) {
+        return;
+    }
+    for first in (0..TILE_ROWS).step_by(W::ROWS) {
+        let mut found = W::load(&blocked[first..]);
+        for row in ones(solid_rows(&within_reach)) {
+            let (mut pixels, under) = (within_reach[row], W::load(&around[row + first..]));
+            while pixels != 0 {
+                let start = pixels.trailing_zeros();
+                let length = (pixels >> start).trailing_ones().min(16);
+                pixels &= !(0xffff >> (16 - length) << start);
+                found = found.or(smeared(under.shift_down(start.into()), length.into()));
+            }
+        }
+        found.store(&mut blocked[first..]);
+    }
+}
+
+/// The union of `rows` shifted down by each of `0..length`, which is from 1 to 16.
+#[inline(always)]
+fn smeared<W: Words>(mut rows: W, length: u64) -> W {
+    let mut covered = 1;
+    for _ in 0..4 {
+        let shift = covered.min(length - covered);
+        (rows, covered) = (rows.or(rows.shift_down(shift)), covered + shift);
+    }
+    rows
+}
+
+/// A vector out of `blocked` at its middle, which was reached by `step` from a free offset.
+#[inline(always)]
+fn outward(blocked: Patch, step: Point) -> Point {
+    let back = step.map(|along| -along);
+    if is_face(&blocked, step) {
+        return back;
+    }
+    let (rows, seed_row) = (u16x16::from(from_fn(|row| row as u16)), (RADIUS - step[1]) as u16);
+    let seed = rows.simd_eq(u16x16::splat(seed_row)) & u16x16::splat(1 << (RADIUS - step[0]));
+    let free = flooded(seed, u16x16::from(DISC) & !u16x16::from(blocked));
+    let mut sums = [0; 2];
+    for (quarter, rows) in free.to_array().chunks_exact(4).enumerate() {
+        let word = rows.iter().rev().fold(0, |word, &row| word << 16 | u64::from(row));
+        for (bit, places) in PLACE_BITS.into_iter().enumerate() {
+            sums[bit / 4] += i64::from((word & places).count_ones()) << (bit % 4);
+        }
+        let count = i64::from(word.count_ones());
+        sums = [sums[0] - RADIUS * count, sums[1] + (4 * quarter as i64 - RADIUS) * count];
+    }
+    // A speck has free offsets all round, and then the side that was met is the best answer.
+    if sums[0] * step[0] + sums[1] * step[1] > 0 || sums == [0, 0] { back } else { sums }
+}
+
+/// Whether `step` met a face that runs on, or ends in corners, and not one step of stairs. The names are for a
+/// step down: the surface rises at an end that is concave, and falls at one that is convex.
+#[inline(always)]
+fn is_face(blocked: &Patch, step: Point) -> bool {
+    // The offsets across the step at some depth past the surface, from the middle outward on each side.
+    let layer = |depth: i64| {
+        let at = (RADIUS + depth * (step[0] + step[1])) as usize;
+        let column = (0..16).fold(0, |bits, row| bits | (blocked[row] >> at & 1) << row);
+        let line = if step[0] == 0 { blocked[at % 16] } else { column };
+        [(line << (15 - RADIUS)).reverse_bits(), line >> RADIUS & 0xff]
+    };
+    let [high, above, surface, below] = [layer(-2), layer(-1), layer(0), layer(1)];
+    let ends = [0, 1].map(|side| (surface[side] & !above[side]).trailing_ones());
+    let length = i64::from(ends[0] + ends[1]) - 1;
+    let rises = [0, 1].map(|side| above[side] >> ends[side] & 1 != 0);
+    let is_corner = |side: usize| {
+        // The next tread, if that is one pixel higher or lower.
+        let tread = if rises[side] { above[side] & !high[side] } else { below[side] & !surface[side] };
+        let tread = (tread >> ends[side]).trailing_ones();
+        // A long face also ends where a much steeper ramp begins.
+        tread == 0 || length > RADIUS && tread <= if rises[side] { 3 } else { 1 }
+    };
+    if !(is_corner(0) && is_corner(1)) {
+        return false;
+    }
+    let is_tall = |side: usize| {
+        let depth = if rises[side] { -LARGEST_STAIR - 1 } else { LARGEST_STAIR };
+        (layer(depth)[side] >> ends[side] & 1 != 0) == rises[side]
+    };
+    rises[0] == rises[1] || length > LARGEST_STAIR || length > 1 && is_tall(0) && is_tall(1)
+}
+
+/// The offsets of `free` that `reached` joins by their sides.
+#[inline(always)]
+fn flooded(mut reached: u16x16, free: u16x16) -> u16x16 {
     loop {
         let mut before = reached;
         for _ in 0..FLOOD_STEPS {
             let rows = reached.to_array();
             let above = u16x16::from(from_fn(|row| if row > 0 { rows[row - 1] } else { 0 }));
             let below = u16x16::from(from_fn(|row| if row < 15 { rows[row + 1] } else { 0 }));
-            (before, reached) = (reached, (reached | reached << 1_u32 | reached >> 1_u32 | above | below) & open);
+            (before, reached) = (reached, (reached | reached << 1_u32 | reached >> 1_u32 | above | below) & free);
         }
-        if (reached == open) | (reached == before) {
+        if (reached == free) | (reached == before) {
             return reached;
         }
     }

@@ -1,6 +1,6 @@
 //! The shortest move that frees a mask.
 
-use super::Obstacle;
+use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate};
 use crate::simd::offsets::mark_blocked;
@@ -26,7 +26,8 @@ impl Placed<'_> {
     ///
     /// It costs the area out to the answer, however large `max_distance` is.
     pub fn push_out(self, obstacle: Placed<'_>, max_distance: u32) -> Option<[i32; 2]> {
-        self.escape(max_distance, |_| Obstacle::alone(obstacle)).map(|push| push.by)
+        let obstacle = Obstacle { index: 0, placed: obstacle };
+        reaches(max_distance).find_map(|reach| self.escape(reach, Obstacles::one(&obstacle))).map(|push| push.by)
     }
 
     /// [`Placed::push_out`] from a whole list at once, so that seams between tiles do not shove it sideways.
@@ -38,32 +39,33 @@ impl Placed<'_> {
         obstacle: impl Fn(&'a T) -> P,
         max_distance: u32,
     ) -> Option<Push> {
-        self.escape(max_distance, |area| Obstacle::near(area, items, &obstacle))
+        self.push_out_among(&gather(items, obstacle), max_distance)
     }
 
-    fn escape<'m, N: AsRef<[Obstacle<'m>]>>(self, max_distance: u32, near: impl Fn(Bounds) -> N) -> Option<Push> {
-        let max_distance = i64::from(max_distance).min(i32::MAX.into());
-        let mut reach = FIRST_REACH.min(max_distance);
-        loop {
-            let obstacles = near(self.bounds().grown([reach; 2]));
-            let obstacles = obstacles.as_ref();
-            let Some(blocker) = self.blocker(obstacles) else { return Some(Push { by: [0, 0], obstacle: None }) };
-            if let Some(by) = dispatch(Nearest { mover: self, obstacles, reach }) {
-                return Some(Push { by: saturate(by), obstacle: Some(blocker.index) });
-            }
-            if reach == max_distance {
-                return None;
-            }
-            reach = max_distance.min(2 * reach);
-        }
+    pub(super) fn push_out_among(self, gather: Gather, max_distance: u32) -> Option<Push> {
+        let gathered = &mut Gathered::default();
+        reaches(max_distance)
+            .find_map(|reach| self.escape(reach, gathered.read(gather, self.bounds().grown([reach; 2]), |_| true)))
     }
+
+    fn escape(self, reach: i64, obstacles: Obstacles) -> Option<Push> {
+        let Some(blocker) = obstacles.blocker(self) else { return Some(Push { by: [0, 0], obstacle: None }) };
+        let by = dispatch(Nearest { mover: self, obstacles, reach })?;
+        Some(Push { by: saturate(by), obstacle: Some(blocker.index) })
+    }
+}
+
+/// How far each search looks, in turn.
+fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
+    let limit = i64::from(max_distance).min(i32::MAX.into());
+    std::iter::successors(Some(FIRST_REACH.min(limit)), move |&reach| (reach < limit).then_some(limit.min(2 * reach)))
 }
 
 /// The best free offset within `reach`. Tiles of offsets are tested from the middle outward, each only if it
 /// could beat the best so far.
 struct Nearest<'a> {
     mover: Placed<'a>,
-    obstacles: &'a [Obstacle<'a>],
+    obstacles: Obstacles<'a>,
     reach: i64,
 }
 
@@ -83,7 +85,7 @@ impl Kernel for Nearest<'_> {
                 let mut tile = tile_of(square, [left, top]).map(|wanted| !wanted);
                 let mover = self.mover.moved([left, top]);
                 let swept = mover.bounds().swept(Bounds::new([0, 0], [64, TILE_ROWS as i64]));
-                for Obstacle { placed, .. } in self.obstacles {
+                for Obstacle { placed, .. } in self.obstacles.near(swept) {
                     if swept.may_meet(placed.bounds()) {
                         mark_blocked::<S>(
                             &mover.mask.bitmap,

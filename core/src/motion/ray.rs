@@ -1,8 +1,8 @@
 //! Rays against masks.
 
-use super::Obstacle;
 use super::line::Line;
-use super::normal::normal_at;
+use super::normal;
+use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{Block, Mover};
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate};
@@ -27,9 +27,9 @@ impl<'m> Placed<'m> {
     /// Where the line `from` one point `to` another first enters a solid pixel.
     ///
     /// Exactly through a corner, it passes if a pixel on either side is clear: so it skims along stairs, and
-    /// cannot slip through a 1 px diagonal.
+    /// cannot slip through a 1 px diagonal. From a pixel's border it starts in the pixel that it moves into.
     pub fn raycast(self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<RayHit> {
-        Ray::new(from.into(), to.into())?.cast(&Obstacle::alone(self)).map(|(_, hit)| hit)
+        Ray::new(from.into(), to.into())?.cast(Obstacles::one(&Obstacle { index: 0, placed: self })).map(|(_, hit)| hit)
     }
 
     /// [`Placed::raycast`] against a list as if it were one mask, with the index of the item that was hit.
@@ -41,8 +41,12 @@ impl<'m> Placed<'m> {
         items: &'a [T],
         obstacle: impl Fn(&'a T) -> P,
     ) -> Option<(usize, RayHit)> {
-        let ray = Ray::new(from.into(), to.into())?;
-        ray.cast(&Obstacle::near(ray.line.bounds(), items, obstacle))
+        Self::raycast_among(from.into(), to.into(), &gather(items, obstacle))
+    }
+
+    fn raycast_among(from: [f32; 2], to: [f32; 2], gather: Gather) -> Option<(usize, RayHit)> {
+        let ray = Ray::new(from, to)?;
+        ray.cast(ray.line.obstacles(Cell.bounds(), gather, &mut Gathered::default()))
     }
 }
 
@@ -58,7 +62,7 @@ impl Ray {
         (start.is_finite() && end.is_finite()).then(|| Self { from, to, line: Line::new(start, end) })
     }
 
-    fn cast(&self, obstacles: &[Obstacle]) -> Option<(usize, RayHit)> {
+    fn cast(&self, obstacles: Obstacles) -> Option<(usize, RayHit)> {
         let Block { obstacle, from, to } = self.line.first_block(Cell, obstacles)?;
         if from == to {
             return Some((
@@ -70,7 +74,7 @@ impl Ray {
         let (start, end, border) =
             (f64::from(self.from[axis]), f64::from(self.to[axis]), from[axis].max(to[axis]) as f64);
         let (t, normal) =
-            (((border - start) / (end - start)).abs() as f32, normal_at(to, difference(to, from), obstacles));
+            (((border - start) / (end - start)).abs() as f32, normal::for_pixel(to, difference(to, from), obstacles));
         Some((obstacle.index, RayHit { t, pixel: saturate(to), normal, started_inside: false }))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Obstacle;
 use super::line::Line;
+use super::obstacles::{Gather, Gathered, Obstacle, Obstacles};
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference};
 use crate::simd::track::{PART, STRIDE, Track};
@@ -16,6 +16,9 @@ const MOST_LEAP: i64 = 512;
 /// it, and a pair test only what its hull shares.
 const FEW_STEPS: i64 = 2;
 const BIG_AREA: i64 = 128 * 128;
+
+/// Steps in the first stage of a search among many obstacles.
+const FIRST_STAGE: i64 = 64;
 
 /// What follows a line: a mask whose offset is the cell, or the cell itself.
 pub(super) trait Mover: Copy {
@@ -36,39 +39,57 @@ pub(super) struct Block<'a> {
 impl Line {
     /// The first step that `mover` cannot take.
     #[inline(always)]
-    pub fn first_block<'a>(&self, mover: impl Mover, obstacles: &[Obstacle<'a>]) -> Option<Block<'a>> {
+    pub fn first_block<'a>(&self, mover: impl Mover, obstacles: Obstacles<'a>) -> Option<Block<'a>> {
         let (diagonal, obstacle) = dispatch(&Search { line: self, mover, obstacles });
         let obstacle = *obstacle?;
-        let [preferred, other] = self.cells((diagonal - 1).max(self.first_diagonal()));
+        let [preferred, other] = self.cells((diagonal - 1).max(self.diagonals().start));
         let from = if preferred != other && is_blocked(mover, preferred, obstacles) { other } else { preferred };
         Some(Block { obstacle, from, to: self.cells(diagonal)[0] })
+    }
+
+    /// The obstacles of a list that are near a mover whose box in cell (0, 0) is `body`.
+    pub fn obstacles<'g, 'a>(&self, body: Bounds, gather: Gather<'_, 'a>, into: &'g mut Gathered<'a>) -> Obstacles<'g> {
+        into.read(gather, body.swept(self.bounds()), |bounds| !self.diagonals_in(bounds.reached_by(body)).is_empty())
     }
 }
 
 #[inline]
-fn is_blocked(mover: impl Mover, cell: Point, obstacles: &[Obstacle]) -> bool {
-    obstacles.iter().any(|obstacle| mover.hits(cell, obstacle.placed))
+fn is_blocked(mover: impl Mover, cell: Point, obstacles: Obstacles) -> bool {
+    obstacles.near(mover.bounds().moved(cell)).any(|obstacle| mover.hits(cell, obstacle.placed))
 }
 
 /// Finds the first blocked diagonal, and the first obstacle that blocks it.
 struct Search<'s, 'a, M> {
     line: &'s Line,
     mover: M,
-    obstacles: &'s [Obstacle<'a>],
+    obstacles: Obstacles<'a>,
 }
 
 // By reference and with an output of two words, so that neither is copied through memory.
-impl<'s, 'a, M: Mover> Kernel for &Search<'s, 'a, M> {
-    type Output = (i64, Option<&'s Obstacle<'a>>);
+impl<'a, M: Mover> Kernel for &Search<'_, 'a, M> {
+    type Output = (i64, Option<&'a Obstacle<'a>>);
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
-        let mut first = (i64::MAX, None);
-        for obstacle in self.obstacles {
-            let stretch = self.line.diagonals_in(obstacle.placed.bounds().reached_by(self.mover.bounds()));
-            if let Some(found) = self.along::<S>(stretch.start..stretch.end.min(first.0), obstacle.placed) {
-                first = (found, Some(obstacle));
+        let (body, whole) = (self.mover.bounds(), self.line.diagonals());
+        // Among many obstacles, each stage is twice as long as the last, so that those far past the block cost nothing.
+        let (mut start, mut length) =
+            (whole.start, if self.obstacles.are_few() { whole.end - whole.start } else { FIRST_STAGE });
+        let mut first: Self::Output = (i64::MAX, None);
+        while start < whole.end && first.1.is_none() {
+            let stretch_in = |bounds: Bounds| {
+                let stretch = self.line.diagonals_in(bounds.reached_by(body));
+                stretch.start.max(start)..stretch.end.min(start + length)
+            };
+            for obstacle in self.obstacles.matching(|bounds| !stretch_in(bounds).is_empty()) {
+                let stretch = stretch_in(obstacle.placed.bounds());
+                let wins_ties = first.1.is_some_and(|first| obstacle.index < first.index);
+                let end = stretch.end.min(first.0 + i64::from(wins_ties));
+                if let Some(found) = self.along::<S>(stretch.start..end, obstacle.placed) {
+                    first = (found, Some(obstacle));
+                }
             }
+            (start, length) = (start + length, 2 * length);
         }
         first
     }

@@ -1,18 +1,14 @@
 //! Moving a mask along a line.
 
-use std::ops::ControlFlow::Continue;
-
 use glam::DVec2;
 
-use super::Obstacle;
 use super::line::Line;
-use super::normal::normal_at;
+use super::normal;
+use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{Block, Mover};
 use crate::Placed;
 use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
-use crate::shape::{Sealed, meet};
-use crate::simd::tile::solid_rows;
-use crate::simd::{Words, either_side, ones};
+use crate::simd::Words;
 
 /// Where a sweep was stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +18,7 @@ pub struct Impact {
     pub stop: [i32; 2],
     /// The obstacle's world pixel that blocks the next step: the topmost, then leftmost, of several.
     pub point: [i32; 2],
-    /// A unit vector out of the obstacle that follows its slope, or zero if the mover `started_inside`.
+    /// A unit vector out of the surface along which the mover can slide, or zero if the mover `started_inside`.
     pub normal: [f32; 2],
     /// Whether the mover overlapped the obstacle from the start.
     pub started_inside: bool,
@@ -43,7 +39,8 @@ impl Placed<'_> {
     /// # Ok::<(), hitmask::Error>(())
     /// ```
     pub fn sweep(self, motion: impl Into<[i32; 2]>, obstacle: Placed<'_>) -> Option<Impact> {
-        self.impact(widen(motion.into()), &Obstacle::alone(obstacle)).map(|(_, impact)| impact)
+        self.impact(widen(motion.into()), Obstacles::one(&Obstacle { index: 0, placed: obstacle }))
+            .map(|(_, impact)| impact)
     }
 
     /// [`Placed::sweep`] against a list as if it were one mask, with the index of the item that was hit.
@@ -55,11 +52,14 @@ impl Placed<'_> {
         items: &'a [T],
         obstacle: impl Fn(&'a T) -> P,
     ) -> Option<(usize, Impact)> {
-        let motion = widen(motion.into());
-        self.impact(motion, &Obstacle::near(self.bounds().swept(Bounds::spanning([0, 0], motion)), items, obstacle))
+        self.sweep_among(widen(motion.into()), &gather(items, obstacle))
     }
 
-    fn impact(self, motion: Point, obstacles: &[Obstacle]) -> Option<(usize, Impact)> {
+    fn sweep_among(self, motion: Point, gather: Gather) -> Option<(usize, Impact)> {
+        self.impact(motion, line_of(motion).obstacles(self.bounds(), gather, &mut Gathered::default()))
+    }
+
+    fn impact(self, motion: Point, obstacles: Obstacles) -> Option<(usize, Impact)> {
         let Block { obstacle, from, to } = self.first_block(motion, obstacles)?;
         if from == to {
             let (stop, point) = (saturate(self.position), self.first_overlap(obstacle.placed)?);
@@ -74,43 +74,23 @@ impl Placed<'_> {
 
     /// The block's cells are offsets from its position.
     #[inline(always)]
-    pub(super) fn first_block<'a>(self, [x, y]: Point, obstacles: &[Obstacle<'a>]) -> Option<Block<'a>> {
-        Line::new(DVec2::splat(0.5), DVec2::new(x as f64, y as f64) + 0.5).first_block(self, obstacles)
+    pub(super) fn first_block<'a>(self, motion: Point, obstacles: Obstacles<'a>) -> Option<Block<'a>> {
+        line_of(motion).first_block(self, obstacles)
     }
 
     /// The pixel of `blocker` that stops a `step`, and the normal of `obstacles` there.
     #[inline(always)]
-    pub(super) fn touch(self, step: Point, blocker: Obstacle, obstacles: &[Obstacle]) -> Option<([i32; 2], [f32; 2])> {
+    pub(super) fn touch(self, step: Point, blocker: Obstacle, obstacles: Obstacles) -> Option<([i32; 2], [f32; 2])> {
         let mover = self.moved(step);
-        let (first, area) = mover.against(blocker.placed).contact()?;
-        let first = sum(first, mover.position);
-        // The end of a long contact may be in a corner, or at a ledge; its middle has the slope that is rested on.
-        let is_long = obstacles.len() > 1 || area > 4;
-        let pixel = if is_long { mover.middle_of_overlap(obstacles) } else { first };
-        Some((saturate(first), normal_at(pixel, step, obstacles)))
+        let first = sum(mover.against(blocker.placed).first_of_few()?, mover.position);
+        Some((saturate(first), normal::for_mover(mover, step, obstacles)))
     }
+}
 
-    /// The shared pixel that is nearest to the middle of their box. There must be one.
-    #[inline(never)]
-    fn middle_of_overlap(self, obstacles: &[Obstacle]) -> Point {
-        let shared = |obstacle: &Obstacle| meet::shared_bounds(self.form(), obstacle.placed.form());
-        let bounds = obstacles.iter().map(shared).fold(Bounds::EMPTY, Bounds::union);
-        // Twice the middle, from which pixel x is `2 * x` away.
-        let middle = [bounds.left + bounds.right - 1, bounds.top + bounds.bottom - 1];
-        let mut nearest = (i64::MAX, 0, 0);
-        for obstacle in obstacles {
-            let _ = meet::pair_tiles(self.form(), obstacle.placed.form(), &mut |[left, top], tile| {
-                for y in ones(solid_rows(tile)) {
-                    for x in either_side(tile[y], (middle[0] >> 1) + 1 - left) {
-                        let [x, y] = [left + x, top + y as i64];
-                        nearest = nearest.min(((2 * x - middle[0]).pow(2) + (2 * y - middle[1]).pow(2), y, x));
-                    }
-                }
-                Continue(())
-            });
-        }
-        [nearest.2, nearest.1]
-    }
+/// The line whose cells are the offsets of a move.
+#[inline(always)]
+fn line_of([x, y]: Point) -> Line {
+    Line::new(DVec2::splat(0.5), DVec2::new(x as f64, y as f64) + 0.5)
 }
 
 impl Mover for Placed<'_> {

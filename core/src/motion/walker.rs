@@ -1,6 +1,6 @@
 //! A character that walks over pixels.
 
-use super::Obstacle;
+use super::obstacles::{Gather, Gathered, Obstacles, gather};
 use super::search::Block;
 use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
 use crate::{Mask, Placed};
@@ -49,7 +49,7 @@ pub struct Surface {
     pub obstacle: usize,
     /// Its world pixel that is touched.
     pub point: [i32; 2],
-    /// A unit vector out of it that follows its slope.
+    /// A unit vector out of the surface along which the body can slide.
     pub normal: [f32; 2],
 }
 
@@ -86,16 +86,21 @@ impl Walker {
         items: &'a [T],
         obstacle: impl Fn(&'a T) -> P,
     ) -> Surfaces {
-        let motion = Some(motion.into()).filter(|[x, y]| x.is_finite() && y.is_finite()).unwrap_or_default();
+        self.walk_among(body, motion.into(), &gather(items, obstacle))
+    }
+
+    fn walk_among(&mut self, body: &Mask, motion: [f32; 2], gather: Gather) -> Surfaces {
+        let motion = Some(motion).filter(|[x, y]| x.is_finite() && y.is_finite()).unwrap_or_default();
         let stuck = body.at(self.position);
-        let body = stuck.moved(stuck.push_out_list(items, &obstacle, u32::MAX).map_or([0, 0], |push| widen(push.by)));
+        let body = stuck.moved(stuck.push_out_among(gather, u32::MAX).map_or([0, 0], |push| widen(push.by)));
         let wanted = [0, 1].map(|axis| self.owed[axis] + f64::from(motion[axis]));
         let whole = kept_in_range(body.position, wanted.map(|value| i64::from(value as i32)));
         let climb = self.step_height.saturating_mul(whole[0].abs() + 1).min(1 << 40);
-        let obstacles =
-            Obstacle::near(body.bounds().swept(Bounds::spanning([0, 0], whole)).grown([1, climb + 1]), items, obstacle);
+        let (area, gathered) =
+            (body.bounds().swept(Bounds::spanning([0, 0], whole)).grown([1, climb + 1]), &mut Gathered::default());
+        let obstacles = gathered.read(gather, area, |_| true);
         let heading = motion.map(|value| i64::from(value > 0.0) - i64::from(value < 0.0));
-        let mut walk = Walk { body, obstacles: &obstacles, step_height: self.step_height, down: self.down };
+        let mut walk = Walk { body, obstacles, step_height: self.step_height, down: self.down };
         let surfaces = walk.travel(whole, heading);
         let stopped =
             [surfaces.wall, if wanted[1] * self.down as f64 > 0.0 { surfaces.ground } else { surfaces.ceiling }];
@@ -113,7 +118,7 @@ fn kept_in_range(position: Point, motion: Point) -> Point {
 /// One move of a body that is free, and stays so.
 struct Walk<'a> {
     body: Placed<'a>,
-    obstacles: &'a [Obstacle<'a>],
+    obstacles: Obstacles<'a>,
     step_height: i64,
     down: i64,
 }
@@ -174,11 +179,11 @@ impl Walk<'_> {
     }
 
     fn is_blocked(&self, by: Point) -> bool {
-        self.body.moved(by).blocker(self.obstacles).is_some()
+        self.obstacles.block(self.body.moved(by))
     }
 
     fn surface(&self, step: Point) -> Option<Surface> {
-        let blocker = self.body.moved(step).blocker(self.obstacles)?;
+        let blocker = self.obstacles.blocker(self.body.moved(step))?;
         let (point, normal) = self.body.touch(step, blocker, self.obstacles)?;
         Some(Surface { obstacle: blocker.index, point, normal })
     }

@@ -1,10 +1,11 @@
 //! A mask that owns its position.
 
-use std::ops::ControlFlow::Continue;
-
-use super::{Form, Placed, meet};
-use crate::bounds::{Bounds, Point, difference, saturate};
+use super::{Form, Placed, shared};
+use crate::bounds::{Bounds, Point, difference, saturate, sum};
 use crate::{Error, Mask};
+
+/// Up to this size, it is cheaper to draw in a loose box and trim it than to find the least box first.
+const LOOSE_SIDE: i64 = 1024;
 
 /// World pixels kept as a mask and its position, such as a baked pose or the overlap of two shapes.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +21,7 @@ impl Baked {
         Placed { mask: &self.mask, position: self.position }
     }
 
-    /// The pixels. They may have a clear border.
+    /// The pixels, with no clear border.
     pub fn mask(&self) -> &Mask {
         &self.mask
     }
@@ -42,13 +43,23 @@ impl Baked {
     }
 
     pub(super) fn set_to(&mut self, shapes: &[Form]) -> Result<(), Error> {
-        let window = Some(meet::window(shapes)).filter(|window| !window.is_empty()).unwrap_or(Bounds::EMPTY);
+        let mut window = shared::window(shapes);
+        if window.is_empty() {
+            window = Bounds::EMPTY;
+        } else if window.width().max(window.height()) > LOOSE_SIDE {
+            let fits = |bounds: Bounds| Mask::check_size(bounds.width() as u64, bounds.height() as u64).is_ok();
+            let exact = shared::bounds(shapes, fits);
+            // A search that gave up has not seen the whole size.
+            window = if fits(exact) { exact } else { window };
+        }
         self.mask.reset(window.width() as u64, window.height() as u64)?;
-        self.position = window.corner();
-        let _ = meet::shared_tiles(shapes, window, &mut |corner, tile| {
-            self.mask.bitmap.add_tile(difference(corner, self.position), tile);
-            Continue(())
+        let bitmap = &mut self.mask.bitmap;
+        shared::for_each_tile(shapes, window, &mut |corner, tile| {
+            bitmap.add_tile(difference(corner, window.corner()), tile);
         });
+        self.position =
+            if bitmap.bounds().is_empty() { [0, 0] } else { sum(window.corner(), bitmap.bounds().corner()) };
+        bitmap.trim();
         Ok(())
     }
 }

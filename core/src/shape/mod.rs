@@ -8,13 +8,14 @@ mod placed;
 mod pose;
 mod posed;
 mod queries;
+mod shared;
 
 pub use baked::Baked;
 pub use placed::Placed;
 pub use pose::{Pose, snap};
 pub use posed::Posed;
 
-use crate::bounds::{Bounds, Point};
+use crate::bounds::{Bounds, Coverage, Point};
 use crate::simd::Simd;
 use crate::simd::tile::Tile;
 use crate::simd::warp::Warp;
@@ -55,6 +56,18 @@ impl Form<'_> {
     #[inline(always)]
     pub(crate) fn nanoseconds_to_place(self) -> u64 {
         if matches!(self, Self::Warped(_)) { 30 } else { 1 }
+    }
+
+    /// How much of `area`, which is inside the bounds, is the shape's.
+    #[inline(always)]
+    fn coverage<S: Simd>(self, area: Bounds) -> Coverage {
+        match self {
+            Self::Nothing => Coverage::Clear,
+            Self::Placed(placed) => placed.coverage::<S>(area),
+            Self::Warped(warp) => warp.coverage::<S::Words>(area),
+            Self::Circle(circle) => paths::circle_coverage(circle, area),
+            Self::Polygon(polygon) => paths::polygon_coverage(polygon, area),
+        }
     }
 
     /// Clears the bits of the tile at `corner` whose pixels are not the shape's.

@@ -1,8 +1,6 @@
 //! Drawing shapes into masks.
 
-use std::ops::ControlFlow::Continue;
-
-use super::{Form, Sealed, Shape, meet};
+use super::{Form, Sealed, Shape, shared};
 use crate::Mask;
 use crate::bounds::Point;
 use crate::simd::Bitmap;
@@ -10,7 +8,7 @@ use crate::simd::tile::Tile;
 
 impl Mask {
     /// Makes the pixels of `brush` solid. The brush is any shape, placed in this mask's own coordinates; what
-    /// falls outside is ignored. It costs the brush's area, whatever the size of this mask.
+    /// falls outside is ignored. It costs the brush's pixels, whatever the size of this mask.
     ///
     /// ```
     /// use hitmask::{Circle, Mask};
@@ -29,6 +27,7 @@ impl Mask {
     /// Clears the pixels of `brush`, which is as for [`Mask::draw`].
     pub fn erase(&mut self, brush: impl Shape) {
         self.paint(&[brush.form()], Bitmap::remove_tile);
+        self.bitmap.tighten(brush.form().bounds());
     }
 
     /// Clears every pixel that is not also in `stencil`, which is as the brush of [`Mask::draw`].
@@ -39,10 +38,7 @@ impl Mask {
     }
 
     fn paint(&mut self, shapes: &[Form], apply: fn(&mut Bitmap, Point, &Tile)) {
-        let window = meet::window(shapes).intersection(self.bitmap.frame());
-        let _ = meet::shared_tiles(shapes, window, &mut |corner, tile| {
-            apply(&mut self.bitmap, corner, tile);
-            Continue(())
-        });
+        let window = shared::window(shapes).intersection(self.bitmap.frame());
+        shared::for_each_tile(shapes, window, &mut |corner, tile| apply(&mut self.bitmap, corner, tile));
     }
 }

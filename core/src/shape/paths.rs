@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Form, Sealed, Shape};
-use crate::bounds::{Bounds, Point};
+use crate::bounds::{Bounds, Coverage, Point, pixel_center};
 use crate::polygon::Extent;
 use crate::polygon::segment::{Segment, precise};
 use crate::simd::low_bits;
@@ -100,6 +100,34 @@ fn columns_before(estimate: f64, holds: impl Fn(f64) -> bool) -> u64 {
     low_bits(count)
 }
 
-fn pixel_center([x, y]: Point) -> DVec2 {
-    DVec2::new(x as f64 + 0.5, y as f64 + 0.5)
+pub(super) fn circle_coverage(circle: Circle, area: Bounds) -> Coverage {
+    let ([min, max], squared) =
+        (area.centers().map(|corner| corner - precise(circle.center())), f64::from(circle.radius()).powi(2));
+    // A pixel to spare on each side covers the rounding of a far-off centre.
+    let (min, max) = (min - 1.0, max + 1.0);
+    if DVec2::ZERO.clamp(min, max).length_squared() > squared {
+        Coverage::Clear
+    } else if min.abs().max(max.abs()).length_squared() < squared {
+        Coverage::Solid
+    } else {
+        Coverage::Unknown
+    }
+}
+
+pub(super) fn polygon_coverage(polygon: &Polygon, area: Bounds) -> Coverage {
+    let [min, max] = area.centers();
+    if polygon.any_edge_near(Extent::round(min, max), |edge| meets_box(edge, min, max)) {
+        Coverage::Unknown
+    } else if polygon.crosses_oddly(min) {
+        Coverage::Solid
+    } else {
+        Coverage::Clear
+    }
+}
+
+fn meets_box(edge: Segment, min: DVec2, max: DVec2) -> bool {
+    let sides = [min, max, min.with_x(max.x), min.with_y(max.y)].map(|corner| edge.side(corner));
+    (edge.start.min(edge.end).cmple(max) & edge.start.max(edge.end).cmpge(min)).all()
+        && sides.iter().any(|&side| side <= 0.0)
+        && sides.iter().any(|&side| side >= 0.0)
 }

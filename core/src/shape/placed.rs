@@ -2,7 +2,7 @@
 
 use super::{Form, Sealed, Shape};
 use crate::Mask;
-use crate::bounds::{Bounds, Point, difference, widen};
+use crate::bounds::{Bounds, Coverage, Point, difference, sum, widen};
 use crate::simd::pair::Pair;
 use crate::simd::tile::{TILE_ROWS, Tile};
 use crate::simd::{Simd, Words};
@@ -32,6 +32,28 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     pub(crate) fn bounds(self) -> Bounds {
         self.mask.bitmap.bounds().moved(self.position)
+    }
+
+    #[inline(always)]
+    pub(crate) fn moved(self, by: Point) -> Self {
+        Self { position: sum(self.position, by), ..self }
+    }
+
+    /// The world pixels from `corner`.
+    #[inline(always)]
+    pub(crate) fn tile<S: Simd>(self, corner: Point) -> Tile {
+        let ([left, top], mut tile) = (difference(corner, self.position), [0; TILE_ROWS]);
+        let column = self.mask.bitmap.column(left);
+        for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
+            column.rows_with_no_branch::<S::Words>(top + row as i64).store(&mut tile[row..]);
+        }
+        tile
+    }
+
+    #[inline(always)]
+    pub(super) fn coverage<S: Simd>(self, area: Bounds) -> Coverage {
+        let any = self.mask.bitmap.any_in::<S::Words>(area.moved(self.position.map(|along| -along)));
+        if any { Coverage::Unknown } else { Coverage::Clear }
     }
 
     #[inline(always)]

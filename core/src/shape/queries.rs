@@ -1,6 +1,6 @@
 //! What a sprite can be asked about another shape, written once for both kinds of sprite.
 
-use super::{Baked, Placed, Posed, Sealed, Shape, meet};
+use super::{Baked, Placed, Posed, Sealed, Shape, meet, shared};
 use crate::bounds::saturate;
 use crate::{Error, Rect};
 
@@ -13,7 +13,7 @@ macro_rules! sprite_queries {
                 meet::overlaps(self.form(), other.form())
             }
 
-            /// How many solid pixels the two share.
+            /// How many solid pixels the two share. For enlarged or geometric shapes it costs the outline of those.
             #[inline(always)]
             pub fn overlap_area(self, other: impl Shape) -> u64 {
                 meet::area(self.form(), other.form())
@@ -27,13 +27,13 @@ macro_rules! sprite_queries {
 
             /// The least rectangle round the solid pixels that the two share.
             pub fn overlap_bounds(self, other: impl Shape) -> Option<Rect> {
-                Rect::of(meet::shared_bounds(self.form(), other.form()))
+                Rect::of(shared::bounds(&meet::cheaper_first(self.form(), other.form()), |_| true))
             }
 
-            /// The solid pixels that the two share.
+            /// The solid pixels that the two share, in the least mask that holds them.
             ///
             /// # Errors
-            /// If the two shapes' bounds share more than a [`Mask`](crate::Mask) holds.
+            /// If they span more than a [`Mask`](crate::Mask) holds.
             pub fn overlap_mask(self, other: impl Shape) -> Result<Baked, Error> {
                 Baked::of(&meet::cheaper_first(self.form(), other.form()))
             }

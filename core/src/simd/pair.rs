@@ -67,19 +67,19 @@ impl Pair<'_> {
     /// The topmost, then leftmost, shared pixel.
     #[inline(always)]
     pub fn first(self) -> Option<Point> {
-        self.first_by(First::<LARGE, false>).map(|(pixel, _)| pixel)
+        self.first_by(First::<LARGE>)
     }
 
-    /// [`Self::first`] and [`Self::area`] in one pass, for a pair that only just meets.
+    /// [`Self::first`], for a pair that only just meets.
     #[inline(always)]
-    pub fn contact(self) -> Option<(Point, u64)> {
-        if self.size() == LARGE { self.first_by(First::<LARGE, true>) } else { self.first_by(First::<MEDIUM, true>) }
+    pub fn first_of_few(self) -> Option<Point> {
+        if self.size() == LARGE { self.first_by(First::<LARGE>) } else { self.first_by(First::<MEDIUM>) }
     }
 
     #[inline(always)]
-    fn first_by<K: Kernel<Output = Option<(Point, u64)>>>(self, kernel: impl FnOnce(Self) -> K) -> K::Output {
-        let (pixel, area) = self.rightmost_first().dispatch(kernel)?;
-        Some((sum(pixel, self.offset.map(|along| select_unpredictable(self.offset[0] > 0, along, 0))), area))
+    fn first_by<K: Kernel<Output = Option<Point>>>(self, kernel: impl FnOnce(Self) -> K) -> K::Output {
+        let pixel = self.rightmost_first().dispatch(kernel)?;
+        Some(sum(pixel, self.offset.map(|along| select_unpredictable(self.offset[0] > 0, along, 0))))
     }
 
     #[inline(always)]
@@ -311,27 +311,23 @@ impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
     }
 }
 
-/// The first shared pixel, and the area if it `COUNTS`.
-struct First<'a, const SIZE: u8, const COUNTS: bool>(Pair<'a>);
+struct First<'a, const SIZE: u8>(Pair<'a>);
 
-impl<const SIZE: u8, const COUNTS: bool> Kernel for First<'_, SIZE, COUNTS> {
-    type Output = Option<(Point, u64)>;
+impl<const SIZE: u8> Kernel for First<'_, SIZE> {
+    type Output = Option<Point>;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
         let window = self.0.window_to_read::<SIZE>()?;
         // The least key is the topmost, then leftmost, pixel.
-        let (mut best, mut counts) = (i64::MAX, S::Words::splat(0));
+        let mut best = i64::MAX;
         // SAFETY: that is this pair's window.
         let _ = unsafe {
             self.0.walk::<S::Words, SIZE>(
                 window,
                 #[inline(always)]
                 |shared, corner| {
-                    if COUNTS {
-                        counts = counts.add(shared.count_ones());
-                    }
-                    if COUNTS && SIZE == MEDIUM || corner[1] << 32 < best && shared.any() {
+                    if SIZE == MEDIUM || corner[1] << 32 < best && shared.any() {
                         let mut tile = [0; TILE_ROWS];
                         shared.store(&mut tile);
                         best = best.min(first_bit(&tile, corner).map_or(i64::MAX, |[x, y]| y << 32 | x));
@@ -340,6 +336,6 @@ impl<const SIZE: u8, const COUNTS: bool> Kernel for First<'_, SIZE, COUNTS> {
                 },
             )
         };
-        (best != i64::MAX).then_some(([best & 0xffff_ffff, best >> 32], counts.sum()))
+        (best != i64::MAX).then_some([best & 0xffff_ffff, best >> 32])
     }
 }

@@ -8,7 +8,7 @@ use glam::{DMat2, DVec2};
 use super::scalar::Int;
 use super::tile::{TILE_ROWS, Tile};
 use super::{Bitmap, Ints, Kernel, Simd, Words, dispatch, low_bits, ones};
-use crate::bounds::{Bounds, Point, nearest_whole};
+use crate::bounds::{Bounds, Coverage, Point, WORLD, nearest_whole};
 
 /// The side of a block. Tiles that are clipped to a warp must start at a multiple of it.
 pub(crate) const BLOCK: i64 = 8;
@@ -75,6 +75,25 @@ impl<'a> Warp<'a> {
     #[inline(always)]
     pub(crate) fn overlaps(&self, other: &Warp<'_>) -> bool {
         !self.bounds.intersection(other.bounds).is_empty() && dispatch(Search(self, other))
+    }
+
+    /// Judges `area` by the image's pixels in a box round what it maps to.
+    #[inline(always)]
+    pub(crate) fn coverage<W: Words>(&self, area: Bounds) -> Coverage {
+        let half = precise([area.width() - 1, area.height() - 1]) / 2.0;
+        let from_anchor = precise(area.corner()) + half - self.anchor;
+        let (middle, stretch) = (self.to_image * from_anchor + self.pivot, self.to_image.abs());
+        let rounding = 1e-15 * (stretch * (from_anchor.abs() + half) + self.pivot.abs());
+        let reach = stretch * half + steps(self.to_image) * 1e-5 + 1e-7 + rounding;
+        let pixel = |point: DVec2| point.to_array().map(|value| nearest_whole((value - 0.5).clamp(-WORLD, WORLD)));
+        let image = Bounds::spanning(pixel(middle - reach), pixel(middle + reach));
+        if !self.bitmap.any_in::<W>(image) {
+            Coverage::Clear
+        } else if self.bitmap.all_in(image) {
+            Coverage::Solid
+        } else {
+            Coverage::Unknown
+        }
     }
 
     /// Clears the bits of the tile at `corner` whose pixels are not solid.

@@ -1,5 +1,6 @@
 //! The grid of words behind a mask. It lives here because the kernels' unchecked loads rest on its layout.
 
+mod shrink;
 mod write;
 
 use std::marker::PhantomData;
@@ -7,7 +8,7 @@ use std::marker::PhantomData;
 use super::hull::{Hull, Span};
 use super::lanes::MAX_ROWS;
 use super::scalar::Word;
-use super::{Ints, Words};
+use super::{Ints, Words, low_bits};
 use crate::bounds::{Bounds, Point};
 
 /// Zero rows before and after each strip, so that a vector may hang over either end and no loop has a tail.
@@ -16,8 +17,8 @@ const PADDING: usize = MAX_ROWS;
 /// One bit a pixel, the leftmost lowest. Each 64 columns form a strip, stored row after row, so that
 /// a vector loads consecutive rows and they all share one shift.
 ///
-/// Always true: there is at least one strip; the padding and the columns past `width` are zero; `bounds`, `spans` and `hull` lie inside the
-/// image and hold every solid pixel.
+/// Always true: there is at least one strip; the padding and the columns past `width` are zero; `bounds`, `spans` and
+/// `hull` lie inside the image and hold every solid pixel. Between edits, `bounds` and `spans` are the least that do.
 #[derive(Clone)]
 pub(crate) struct Bitmap {
     bounds: Bounds,
@@ -73,7 +74,7 @@ impl Bitmap {
         Bounds::new([0, 0], [self.width.into(), self.height.into()])
     }
 
-    /// A box round every solid pixel.
+    /// The least box round the solid pixels.
     #[inline(always)]
     pub fn bounds(&self) -> Bounds {
         self.bounds
@@ -175,6 +176,16 @@ impl Bitmap {
         let inside = x.less_than(I::splat(self.width)) & y.less_than(I::splat(self.height));
         let word = x.shift_down(6).mul(I::splat(self.stride as u32)).add(y);
         word.mul(I::splat(64)).add(x.and(I::splat(63))).gather_bits(&self.words[PADDING..]) & inside
+    }
+
+    /// Whether every pixel of `area` is solid.
+    pub fn all_in(&self, area: Bounds) -> bool {
+        let is_full = |left: i64| {
+            let wanted = low_bits(area.right - left) & !low_bits(area.left - left);
+            let rows = &self.strip(left as usize / 64)[area.top as usize..area.bottom as usize];
+            rows.iter().all(|word| word & wanted == wanted)
+        };
+        self.bounds.holds(area) && (area.left & !63..area.right).step_by(64).all(is_full)
     }
 
     /// Whether any pixel of `area` is solid.

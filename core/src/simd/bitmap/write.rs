@@ -25,6 +25,13 @@ impl Bitmap {
                 *slot = word(strip, row, *slot);
             }
         }
+        self.summarise();
+    }
+
+    /// Works out the bounds, spans and hull afresh.
+    #[inline(always)]
+    pub(super) fn summarise(&mut self) {
+        let strips = self.width.div_ceil(64) as usize;
         self.bounds = Bounds::EMPTY;
         self.spans.fill(Span::EMPTY);
         self.hull.reset(self.width);
@@ -47,7 +54,7 @@ impl Bitmap {
         );
     }
 
-    /// Clears the pixels of a tile. The bounds stay as they are, since tightening them would read the whole image.
+    /// Clears the pixels of a tile. [`Self::tighten`] must follow the last tile of an edit.
     pub fn remove_tile(&mut self, corner: Point, tile: &Tile) {
         self.blend(corner, tile, |word, bits| word & !bits, |_, _, _| {});
     }

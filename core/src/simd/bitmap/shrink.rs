@@ -1,0 +1,96 @@
+//! Drawing a bitmap's summaries, or the bitmap itself, in round its solid pixels.
+
+use super::{Bitmap, PADDING};
+use crate::bounds::Bounds;
+use crate::simd::hull::Span;
+
+impl Bitmap {
+    /// Makes the spans and bounds the least again, after pixels in `erased` have been cleared. It reads outward from
+    /// there only as far as the nearest pixel that holds each side. The hull stays loose, which no answer shows.
+    pub fn tighten(&mut self, erased: Bounds) {
+        let erased = erased.intersection(self.bounds);
+        if erased.is_empty() {
+            return;
+        }
+        let mut lost_a_side = false;
+        for strip in erased.left as usize / 64..(erased.right as usize).div_ceil(64) {
+            let (old, new) = (self.spans[strip], self.least_span(strip));
+            lost_a_side |= old.top != new.top && i64::from(old.top) == self.bounds.top;
+            lost_a_side |= old.bottom != new.bottom && i64::from(old.bottom) == self.bounds.bottom;
+            self.spans[strip] = new;
+        }
+        if lost_a_side {
+            let rows = self.spans.iter().copied().fold(Span::EMPTY, Span::union);
+            if rows == Span::EMPTY {
+                self.bounds = Bounds::EMPTY;
+                return;
+            }
+            (self.bounds.top, self.bounds.bottom) = (rows.top.into(), rows.bottom.into());
+        }
+        let Bounds { left, right, .. } = self.bounds;
+        let mut strips =
+            (left as usize / 64..(right as usize).div_ceil(64)).filter(|&it| self.spans[it] != Span::EMPTY);
+        let mut bounds = self.bounds;
+        if erased.left == left
+            && let Some(strip) = strips.clone().next()
+        {
+            bounds.left = strip as i64 * 64 + i64::from(self.columns_of(strip, left, erased).trailing_zeros());
+        }
+        if erased.right == right
+            && let Some(strip) = strips.next_back()
+        {
+            bounds.right =
+                strip as i64 * 64 + 64 - i64::from(self.columns_of(strip, right - 1, erased).leading_zeros());
+        }
+        self.bounds = bounds;
+    }
+
+    fn least_span(&self, strip: usize) -> Span {
+        let Span { top, bottom } = self.spans[strip];
+        let rows = self.strip(strip).get(top as usize..bottom.max(0) as usize).unwrap_or_default();
+        let Some(first) = rows.iter().position(|&word| word != 0) else { return Span::EMPTY };
+        let last = rows.iter().rposition(|&word| word != 0).unwrap_or(first);
+        Span { top: top + first as i32, bottom: top + last as i32 + 1 }
+    }
+
+    /// The union of a strip's rows, or of as many of those nearest to `near` as it takes to find the column `x`.
+    fn columns_of(&self, strip: usize, x: i64, near: Bounds) -> u64 {
+        let (span, wanted) = (self.spans[strip], if x as usize / 64 == strip { 1 << (x % 64) } else { 0 });
+        let [top, bottom] = [span.top, span.bottom].map(i64::from);
+        let mut reach = 8;
+        loop {
+            let [first, end] = [near.top - reach, near.bottom + reach].map(|row| row.clamp(top, bottom));
+            let columns = self.strip(strip)[first as usize..end as usize].iter().fold(0, |all, word| all | word);
+            if columns & wanted != 0 || [first, end] == [top, bottom] {
+                return columns;
+            }
+            reach *= 4;
+        }
+    }
+
+    /// Cuts the bitmap down to its bounds, in the same memory.
+    pub fn trim(&mut self) {
+        let kept = self.bounds;
+        if kept == self.frame() {
+            return;
+        }
+        if kept.is_empty() {
+            return self.reset(0, 0);
+        }
+        let (height, strips, shift) = (kept.height() as usize, (kept.width() as usize).div_ceil(64), kept.left % 64);
+        let stride = height + PADDING;
+        // Every word moves toward the start, so none is overwritten before it is read.
+        for strip in 0..strips {
+            let (from, to) = (self.index(kept.left as usize / 64 + strip, kept.top as usize), PADDING + strip * stride);
+            for row in 0..height {
+                let high = self.words.get(from + row + self.stride).map_or(0, |word| word << 1 << (63 - shift));
+                self.words[to + row] = self.words[from + row] >> shift | high;
+            }
+            self.words[to + height..to + stride].fill(0);
+        }
+        self.words.truncate(PADDING + strips * stride);
+        self.spans.truncate(strips + 1);
+        (self.width, self.height, self.stride) = (kept.width() as u32, height as u32, stride);
+        self.summarise();
+    }
+}
