@@ -8,6 +8,7 @@ mod stepping;
 /// The examples in the README and the manual, compiled and run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../core/README.md")]
 #[doc = include_str!("../../docs/polygons.md")]
 #[doc = include_str!("../../docs/motion.md")]
 #[doc = include_str!("../../docs/guide.md")]
