@@ -9,6 +9,7 @@ mod poses;
 mod sprites;
 mod table;
 mod worst;
+mod voxels;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     let middle = &sets[sets.len() / 2].sprites;
     let mut table = table::Table::new();
     pairs::run(&mut table, &sets);
+    voxels::run(&mut table, &sets);
     lists::run(&mut table, middle);
     poses::run(&mut table, middle);
     motion::run(&mut table, &sets[0].sprites, &sets[sets.len() - 1].sprites);
