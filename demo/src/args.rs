@@ -1,9 +1,14 @@
 //! The command line.
 
-use std::{fmt, path::PathBuf};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
+use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, ValueEnum, error::ErrorKind, value_parser};
 use demo::swarm::MAX_COUNT;
+use same_file::is_same_file;
 
 pub const HEADLESS_FRAMES: u64 = 600;
 const MAX_TREES: i64 = 10_000_000;
@@ -76,9 +81,12 @@ pub struct Args {
 }
 
 impl Args {
-    /// Reads the command line, and refuses a flag that belongs to another scene.
+    /// Reads the command line, and refuses a flag that belongs to another scene or would destroy an image.
     pub fn read() -> Result<Self, clap::Error> {
         let args = Self::try_parse()?;
+        if let Some(path) = &args.screenshot {
+            args.check_screenshot(path).map_err(|error| Self::command().error(ErrorKind::ArgumentConflict, error))?;
+        }
         let scene_flags = [
             ("an image after the scene's name", args.a.is_some(), SceneName::Inspect),
             ("--player", args.player.is_some(), SceneName::Trees),
@@ -93,6 +101,20 @@ impl Args {
             }
             None => Ok(args),
         }
+    }
+
+    /// Refuses to save over an image that the command reads, by whatever path or link.
+    pub fn check_screenshot(&self, screenshot: &Path) -> Result<()> {
+        for image in [&self.a, &self.b, &self.player, &self.tree].into_iter().flatten() {
+            // A file that cannot be opened is new, or gets its own error later.
+            if is_same_file(screenshot, image).unwrap_or(false) {
+                bail!(
+                    "the screenshot would overwrite {}, which this command reads; give --screenshot another name",
+                    image.display()
+                );
+            }
+        }
+        Ok(())
     }
 }
 

@@ -46,6 +46,7 @@ pub struct Input {
     pressed: Vec<Button>,
     pointer: Option<Vec2>,
     wheel: f32,
+    is_focused: bool,
 }
 
 impl Input {
@@ -79,6 +80,16 @@ impl Input {
 
     pub fn release_all_keys(&mut self) {
         self.held.retain(|button| matches!(button, Button::LeftMouse | Button::RightMouse));
+    }
+
+    /// Releases the keys when focus is lost, since a key that is let go in another window sends no event.
+    ///
+    /// Only the change counts: on macOS, minifb 0.29 says "not focused" all the while that the window is.
+    pub fn set_focus(&mut self, is_focused: bool) {
+        if self.is_focused && !is_focused {
+            self.release_all_keys();
+        }
+        self.is_focused = is_focused;
     }
 
     pub fn point_at(&mut self, pointer: Vec2) {

@@ -77,10 +77,12 @@ fn run(args: Args) -> Result<()> {
             window::play(opened, &mut game, &mut canvas, args.frames.unwrap_or(u64::MAX))?;
         }
         Some(Err(error)) => {
-            writeln!(out, "No display, so running headless ({error}).")?;
+            writeln!(out, "{}, so running headless ({error}).", window::cause_of(&error))?;
             if screenshot.is_none() {
                 fs::create_dir_all(NO_DISPLAY_FOLDER).with_context(|| format!("cannot create {NO_DISPLAY_FOLDER}/"))?;
-                screenshot = Some(Path::new(NO_DISPLAY_FOLDER).join(NO_DISPLAY_SCREENSHOT));
+                let path = Path::new(NO_DISPLAY_FOLDER).join(NO_DISPLAY_SCREENSHOT);
+                args.check_screenshot(&path)?;
+                screenshot = Some(path);
             }
             play_headless(&mut game, &mut canvas, args.frames);
         }

@@ -40,6 +40,17 @@ impl Sprite {
         Self { picture, mask }
     }
 
+    /// Why this art makes a poor game, and how to fix it.
+    pub fn warning(&self) -> Option<&'static str> {
+        match self.mask.count() {
+            0 => Some("has no solid pixel, so nothing hits it. Export it again with a visible layer"),
+            count if count == self.picture.pixels().len() as u64 => {
+                Some("has no clear pixel, so its whole box hits. Export it as a PNG with a transparent background")
+            }
+            _ => None,
+        }
+    }
+
     pub fn size(&self) -> IVec2 {
         UVec2::from(self.picture.dimensions()).as_ivec2()
     }

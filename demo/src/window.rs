@@ -1,6 +1,7 @@
 //! Plays a game in a window, at a fixed time step.
 
 use std::{
+    env,
     sync::mpsc::{self, Sender},
     time::{Duration, Instant},
 };
@@ -77,9 +78,24 @@ fn read_mouse(window: &Window, input: &mut Input) {
     }
 }
 
-/// Fails when there is no display.
+/// Fails when there is no display, or a library is missing.
 pub fn open() -> minifb::Result<Window> {
     Window::new("hitmask demo", WIDTH, HEIGHT, WindowOptions::default())
+}
+
+/// Why [`open`] failed, as the start of a sentence.
+pub fn cause_of(error: &minifb::Error) -> &'static str {
+    // minifb loads the libraries before it looks for a display, and tells its failures apart only in words.
+    let has_display = env::var_os("DISPLAY").is_some_and(|display| !display.is_empty());
+    match error.to_string() {
+        text if has_display && text.contains("failed to load Xlib") => {
+            "The library libX11 is missing (Debian: libx11-6)"
+        }
+        text if has_display && text.contains("failed to load XCursor") => {
+            "The library libXcursor is missing (Debian: libxcursor1)"
+        }
+        _ => "No display",
+    }
 }
 
 /// Plays until Esc, the close button or `step_limit`. The last frame stays on `canvas`.
@@ -109,10 +125,7 @@ pub fn play(mut window: Window, game: &mut Game, canvas: &mut Canvas, step_limit
                 None => {}
             }
         }
-        // A key that is let go in another window sends no event here.
-        if !window.is_active() {
-            input.release_all_keys();
-        }
+        input.set_focus(window.is_active());
         read_mouse(&window, &mut input);
 
         let now = Instant::now();

@@ -2,6 +2,8 @@
 
 mod art;
 mod inspect;
+mod keys;
+mod own_art;
 mod play;
 mod program;
 mod sliding;

@@ -11,7 +11,7 @@ use tempfile::tempdir;
 
 use crate::art::{self, field};
 
-fn run(folder: &Path, args: &str) -> Output {
+pub fn run(folder: &Path, args: &str) -> Output {
     Command::new(env!("CARGO_BIN_EXE_demo"))
         .args(args.split_whitespace())
         .current_dir(folder)
@@ -20,7 +20,7 @@ fn run(folder: &Path, args: &str) -> Output {
         .unwrap()
 }
 
-fn summary(folder: &Path, args: &str) -> String {
+pub fn summary(folder: &Path, args: &str) -> String {
     let output = run(folder, args);
     assert!(output.status.success(), "{args}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
@@ -63,6 +63,31 @@ fn with_no_display_it_says_so_and_saves_a_screenshot() {
     assert_eq!(field(&summary, "steps"), "600");
     let size = image::image_dimensions(folder.path().join("target/demo.png"));
     assert_eq!(size.unwrap(), (800, 600));
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_library_that_does_not_load_is_named_as_the_cause() {
+    // The C library loads, and has none of X's functions. A broken file would be passed over for the system's copy.
+    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    let stand_in = maps.split_whitespace().find(|word| word.contains("/libc.so") || word.contains("/libc-")).unwrap();
+    let report_without = |library: &str| {
+        let folder = tempdir().unwrap();
+        std::os::unix::fs::symlink(stand_in, folder.path().join(library)).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_demo"));
+        // With no colon, this is no server's address.
+        command.env("DISPLAY", "none").env("LD_LIBRARY_PATH", folder.path());
+        let output = command.args(["--frames", "5"]).current_dir(folder.path()).output().unwrap();
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success(), "{report}");
+        assert_eq!(field(&report, "steps"), "5");
+        report
+    };
+    assert!(report_without("libX11.so.6").starts_with("The library libX11 is missing"));
+    // libX11 is loaded first, so it is the cause on a machine that lacks it.
+    let has_xlib = !report_without("unused.so").starts_with("The library libX11 ");
+    let cause = if has_xlib { "The library libXcursor is missing" } else { "The library libX11 is missing" };
+    assert!(report_without("libXcursor.so.1").starts_with(cause));
 }
 
 #[test]

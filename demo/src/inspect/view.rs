@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     canvas::{Canvas, LINE_HEIGHT, SIZE, VIEW},
+    hud,
     pen::{Pen, closed_path},
     rect::Rect,
 };
@@ -26,7 +27,6 @@ const SHARED: Rgba<u8> = Rgba([255, 45, 70, 255]);
 const OUTLINE: Rgba<u8> = Rgba([255, 255, 255, 255]);
 const PANEL: Rgba<u8> = Rgba([24, 32, 52, 255]);
 const TEXT: Rgba<u8> = Rgba([214, 222, 238, 255]);
-const WARNING: Rgba<u8> = Rgba([255, 205, 90, 255]);
 const CARD_SIZE: IVec2 = ivec2(385, 58);
 const MARGIN: i32 = 10;
 const HELP: [&str; 2] = [
@@ -144,10 +144,5 @@ fn draw_panel(canvas: &mut Canvas, scene: &Inspect) {
     for (row, line) in (0..).zip(HELP) {
         canvas.text(line, ivec2(MARGIN, top + CARD_SIZE.y + 6 + row * (LINE_HEIGHT + 2)), TEXT);
     }
-    for (row, warning) in (0..).zip(scene.warnings()) {
-        let size = ivec2(SIZE.x, LINE_HEIGHT + 6);
-        let corner = STAGE.min + ivec2(0, row * size.y);
-        canvas.fill(Rect::new(corner, size), WARNING);
-        canvas.text(&warning, corner + ivec2(MARGIN, 3), PANEL);
-    }
+    hud::draw_warnings(canvas, scene.warnings());
 }

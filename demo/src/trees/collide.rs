@@ -5,6 +5,10 @@ use hitmask::{HitMap, Hits};
 
 use crate::sprite::Sprite;
 
+/// The most pixel comparisons that a hit map may stand for: those of two sprites about 720 px a side.
+/// Dithered art gives the build no early exit, so its time grows with this count.
+const MAX_HIT_MAP_WORK: u64 = 1 << 40;
+
 #[derive(Clone, Copy)]
 pub enum Method {
     Hitmask,
@@ -34,14 +38,16 @@ impl Method {
 pub struct Grove {
     pub sprite: Sprite,
     pub positions: Vec<IVec2>,
-    /// `None` for art so large that a hit map is refused.
+    /// `None` for art so large that a hit map could take too long to build, or is refused.
     map: Option<HitMap>,
     hits: Hits,
 }
 
 impl Grove {
     pub fn new(person: &Sprite, sprite: Sprite) -> Self {
-        Self { map: HitMap::new(&person.mask, &sprite.mask).ok(), sprite, positions: Vec::new(), hits: Hits::new() }
+        let is_affordable = hit_map_work(person.size(), sprite.size()) <= MAX_HIT_MAP_WORK;
+        let map = if is_affordable { HitMap::new(&person.mask, &sprite.mask).ok() } else { None };
+        Self { map, sprite, positions: Vec::new(), hits: Hits::new() }
     }
 
     pub fn has_hit_map(&self) -> bool {
@@ -65,6 +71,12 @@ impl Grove {
             }
         }
     }
+}
+
+/// The offsets at which images of these sizes meet, times the most pixels that they share at one.
+fn hit_map_work(a: IVec2, b: IVec2) -> u64 {
+    let area = |size: IVec2| size.as_u64vec2().element_product();
+    area(a + b).saturating_mul(area(a.min(b)))
 }
 
 /// The usual loop: walks the shared rectangle until both alphas are non-zero.

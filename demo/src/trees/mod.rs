@@ -17,6 +17,7 @@ use image::Rgba;
 use self::collide::{Grove, Method};
 use crate::{
     canvas::{Canvas, SIZE, VIEW},
+    hud,
     input::{Button, Input},
     rect::Rect,
     scene::{Captions, Scene},
@@ -74,6 +75,8 @@ pub struct Trees {
     /// Trees that have left the screen since the last touch.
     score: u64,
     best_score: u64,
+    /// What is wrong with the user's art.
+    warnings: Vec<String>,
 }
 
 impl Trees {
@@ -83,6 +86,10 @@ impl Trees {
             Some(path) => vec![Sprite::open(path)?],
             None => TREE_ART.into_iter().map(Sprite::from_encoded).collect::<Result<_>>()?,
         };
+        let warnings = [(options.player, &person), (options.tree, &kinds[0])]
+            .into_iter()
+            .filter_map(|(path, sprite)| Some(format!("{} {}", path?.display(), sprite.warning()?)))
+            .collect();
         let rope_y = person.bounds(centered(&person)).max.y;
         let mut scene = Self {
             groves: kinds.into_iter().map(|tree| Grove::new(&person, tree)).collect(),
@@ -99,6 +106,7 @@ impl Trees {
             red_steps: 0,
             score: 0,
             best_score: 0,
+            warnings,
         };
         scene.restart();
         Ok(scene)
@@ -225,12 +233,15 @@ impl Scene for Trees {
     fn draw(&self, canvas: &mut Canvas) {
         canvas.copy_from(if self.touching > 0 { &self.red_backdrop } else { &self.calm_backdrop });
         if self.show_masks {
-            return self.draw_masks(canvas);
+            self.draw_masks(canvas);
+        } else {
+            canvas.overlay(&self.person.picture, self.position);
+            for (sprite, tree) in self.trees_in(VIEW) {
+                canvas.overlay(&sprite.picture, tree);
+            }
         }
-        canvas.overlay(&self.person.picture, self.position);
-        for (sprite, tree) in self.trees_in(VIEW) {
-            canvas.overlay(&sprite.picture, tree);
-        }
+        // A sentence to a line leaves room for the path.
+        hud::draw_warnings(canvas, self.warnings.iter().flat_map(|warning| warning.split(". ")));
     }
 
     fn captions(&self) -> Captions {
@@ -261,15 +272,16 @@ impl Scene for Trees {
 
     fn summary(&self) -> String {
         let hit_maps = self.groves.iter().filter(|grove| grove.has_hit_map()).count();
-        [
+        let mut lines = vec![
             format!("trees: {}", self.tree_count()),
             format!("person x: {}", self.position.x),
             format!("touching: {}", self.touching),
             format!("red steps: {}", self.red_steps),
             format!("score: {} (best {})", self.score, self.best_score),
             format!("hit maps: {hit_maps} of {}", self.groves.len()),
-        ]
-        .join("\n")
+        ];
+        lines.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
+        lines.join("\n")
     }
 }
 
