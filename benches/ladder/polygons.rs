@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::hint::black_box;
 
 use fastrand::Rng;
-use hitmask::{Arena, Circle, Polygon};
+use hitmask::{Arena, Circle, Mask, Polygon};
 use parry2d::math::Vector;
 use parry2d::query::PointQuery;
 use parry2d::shape::{ConvexPolygon, Polyline};
@@ -42,6 +42,22 @@ pub fn run(table: &mut Table) {
         let slide_all =
             || free.iter().map(|&at| arena.slide(Circle::new(at, RADIUS), [7.0, 3.0]).center[0]).sum::<f32>();
         table.row(format!("slide: {} obstacles", side * side), free.len()).one_thread("time", slide_all);
+    }
+    outlines(table);
+}
+
+/// The masks with the most rings, and with the most vertices beside one another.
+fn outlines(table: &mut Table) {
+    let mask = |is_solid: fn(i32, i32) -> bool| {
+        Mask::from_fn(1024, 1024, |[x, y]| is_solid(x, y)).expect("the size is within the limits")
+    };
+    let checkerboard = mask(|x, y| (x + y) % 2 == 0);
+    table.row("outlines: 1024² checkerboard", 1).one_thread("time", || checkerboard.outlines());
+    for (name, stripes) in [("stripes", mask(|x, y| (x + y) % 4 < 2)), ("comb", mask(|x, y| (x + y) % 4 < 2 || x == 0))]
+    {
+        table
+            .row(format!("simplify: 1024² diagonal {name}"), 1)
+            .one_thread("time", || stripes.simplified_outlines(1.0));
     }
 }
 

@@ -106,6 +106,85 @@ fn errors_give_the_path_and_the_cause_on_one_line() {
     assert!(matches!(Mask::open(folder.path(), Solid::Visible), Err(Error::File { .. })));
 }
 
+/// A JPEG of the sprite, whose header says that it is `side` pixels square.
+fn jpeg_that_claims(side: u16) -> Vec<u8> {
+    let mut bytes = sprite_file(ImageFormat::Jpeg);
+    let frame = bytes.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    bytes[frame + 5..frame + 9].copy_from_slice(&[side.to_be_bytes(); 2].concat());
+    bytes
+}
+
+#[test]
+fn a_jpeg_with_harmless_flaws_opens_as_image_opens_it() {
+    let colour = sprite_file(ImageFormat::Jpeg);
+    let grey = encode(image::load_from_memory(&colour).unwrap().into_luma8(), ImageFormat::Jpeg);
+    for whole in [colour, grey] {
+        let pixels = image::load_from_memory(&whole).unwrap().into_rgba8();
+        let [red, green, blue, _] = pixels[(9, 9)].0;
+        let solid = Solid::NotColor([red, green, blue]);
+        let right = Mask::from_rgba(70, 41, &pixels, solid).unwrap();
+        // Before each header segment, before the end marker, and after it.
+        let is_marker = |&at: &usize| whole[at] == 0xFF && whole[at + 1] != 0;
+        let places = (3..whole.len() - 1).filter(is_marker).chain([whole.len()]);
+        let padded =
+            places.flat_map(|at| [1, 4, 99].map(|count| [&whole[..at], &vec![0; count], &whole[at..]].concat()));
+        for (index, file) in padded.chain([whole[..whole.len() - 2].to_vec()]).enumerate() {
+            assert_eq!(image::load_from_memory(&file).unwrap().into_rgba8(), pixels);
+            assert_eq!(
+                Mask::from_encoded(&file, solid).map_err(|error| error.to_string()),
+                Ok(right.clone()),
+                "{index}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_jpeg_that_lacks_pixels_is_refused_at_a_cost_that_follows_its_length() {
+    let whole = sprite_file(ImageFormat::Jpeg);
+    let cut =
+        (3..whole.len() - 3).flat_map(|length| [whole[..length].to_vec(), [&whole[..length], &[0xFF, 0xD9]].concat()]);
+    for file in cut.chain([0, 100, 500, 4000, 16_000].map(jpeg_that_claims)) {
+        let used = allocation_counter::measure(|| {
+            let message = Mask::from_encoded(&file, Solid::Visible).unwrap_err().to_string();
+            assert!(message.contains("cut short"), "{message}");
+        });
+        assert!(used.bytes_max < 1 << 21, "{used:?}");
+    }
+}
+
+#[test]
+fn every_format_calls_a_size_past_the_limit_too_large() {
+    let patched = |format, at: usize, size: &[u8]| {
+        let mut bytes = sprite_file(format);
+        bytes[at..at + size.len()].copy_from_slice(size);
+        bytes
+    };
+    let mut files = vec![
+        ([65_535; 2], jpeg_that_claims(65_535)),
+        ([65_535; 2], patched(ImageFormat::Gif, 6, &[0xFF; 4])),
+        ([65_535; 2], patched(ImageFormat::Tga, 12, &[0xFF; 4])),
+        ([1 << 24; 2], [b"RIFF\x16\0\0\0WEBPVP8X\x0A\0\0\0\0\0\0\0".as_slice(), &[0xFF; 6]].concat()),
+    ];
+    let most = i32::MAX as u32;
+    for size @ [width, height] in [[65_535; 2], [most, 1], [1, most], [most; 2], [70_000, 9]] {
+        let mut png = Vec::new();
+        let mut encoder = png::Encoder::new(&mut png, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &[0]).unwrap();
+        let bmp = |height| patched(ImageFormat::Bmp, 18, &[width, height].map(u32::to_le_bytes).concat());
+        let qoi = patched(ImageFormat::Qoi, 4, &size.map(u32::to_be_bytes).concat());
+        files.extend([png, qoi, bmp(height), bmp(height.wrapping_neg())].map(|file| (size, file)));
+    }
+    for ([width, height], file) in files {
+        let message = Mask::from_encoded(&file, Solid::Visible).unwrap_err().to_string();
+        let right = format!("{width}x{height} pixels is too large");
+        assert!(message.contains(&right) && message.contains("268435456"), "{:?}: {message}", &file[..4]);
+    }
+    let text = Mask::from_encoded(b"BMX bikes, and other things that are no picture", Solid::Visible);
+    assert!(matches!(text, Err(Error::Unreadable { .. })), "{text:?}");
+}
+
 #[test]
 fn an_oversize_image_is_refused_before_it_is_allocated() {
     for (width, height) in [(16_385, 16_384), (70_000, 1), (60_000, 60_000)] {

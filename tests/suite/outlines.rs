@@ -85,3 +85,35 @@ fn a_long_snake_needs_no_recursion_and_no_quadratic_time() {
     let snake = Mask::from_fn(8, 40_000, |[x, y]| y % 2 == 0 || x == (y / 2 % 2) * 7).unwrap();
     assert_eq!((snake.regions().len(), snake.simplified_outlines(1.0).len()), (1, 1));
 }
+
+#[test]
+fn small_rings_take_little_memory() {
+    let squares = Mask::from_fn(128, 128, |[x, y]| (x + y) % 2 == 0).unwrap();
+    let holes = Mask::from_fn(129, 129, |[x, y]| x % 2 == 0 || y % 2 == 0).unwrap();
+    for (mask, rings) in [(squares, 8192), (holes, 4097)] {
+        for tolerance in [0.0, 0.1] {
+            let used = allocation_counter::measure(|| {
+                let outlines = mask.simplified_outlines(tolerance);
+                assert_eq!(outlines.iter().flat_map(Polygon::rings).count() as u64, rings);
+            });
+            assert!(used.bytes_max < 450 * rings, "{used:?} for {rings} rings");
+        }
+    }
+}
+
+#[test]
+fn stripes_are_simplified_in_every_direction_whether_or_not_they_are_joined() {
+    for ([across, down], framed) in
+        [[1, 1], [1, -1], [2, 1], [-1, 3]].into_iter().flat_map(|way| [(way, false), (way, true)])
+    {
+        let is_solid =
+            |x: i32, y: i32| (framed && (x % 199 == 0 || y % 199 == 0)) || (across * x + down * y).rem_euclid(16) < 8;
+        let mask = Picture::from_fn(200, 200, |[x, y]| is_solid(x, y)).mask();
+        let (exact, simple) = (mask.outlines(), mask.simplified_outlines(1.0));
+        let edges = |polygons: &[Polygon]| polygons.iter().flat_map(Polygon::edges).count();
+        assert!(edges(&simple) * 8 < edges(&exact), "{} of {}", edges(&simple), edges(&exact));
+        for (exact, simple) in exact.iter().zip(&simple) {
+            assert!(exact.edges().all(|edge| simple.signed_distance(edge.start()).abs() <= 1.0));
+        }
+    }
+}

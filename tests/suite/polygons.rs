@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use hitmask::{Circle, Edge, Hits, Polygon};
-use hitmask_tests::{Picture, PixelSet, Point, Rings, first_of, gap, on_every_backend, rectangle, scatter, star};
+use hitmask_tests::{Picture, PixelSet, Point, Rings, first_of, gap, on_every_backend, rectangle, scatter, star, turn};
 
 fn square() -> Polygon {
     Polygon::new(rectangle(0.0, 0.0, 10.0, 10.0)).unwrap()
@@ -83,6 +83,82 @@ fn a_ray_aimed_at_a_vertex_does_not_slip_between_its_edges() {
                 .raycast([2.0 * x - 3.3, 2.0 * y - 7.7], [3.3, 7.7])
                 .is_some_and(|strike| (strike.t - 0.5).abs() < 1e-4)
         );
+    }
+}
+
+#[test]
+fn a_ray_that_leaves_a_corner_strikes_nothing() {
+    assert_eq!(square().raycast([0.0, 0.0], [-5.0, 5.0]), None);
+    assert_eq!(square().sweep_circle(Circle::new([0.0, 0.0], 0.0), [-5.0, 5.0]), None);
+    assert_eq!(square().raycast([0.0, 0.0], [20.0, 0.0]), None);
+    assert_eq!(
+        square().raycast([0.0, 0.0], [5.0, 5.0]).map(|strike| (strike.t, strike.started_inside)),
+        Some((0.0, false))
+    );
+}
+
+/// Polygons on a small grid, whose rings often touch: traced and sheared, or with triangular holes.
+fn grid_polygon(rng: &mut Rng) -> Polygon {
+    loop {
+        let rings = if rng.bool() {
+            let traced = Picture::from_fn(6, 6, |_| rng.u8(..4) > 0).mask().outlines();
+            let (Some(first), shear) = (traced.first(), f32::from(rng.i8(-2..3))) else { continue };
+            first.rings().map(|ring| ring.iter().map(|&[x, y]| [x + shear * y, y]).collect()).collect()
+        } else {
+            let count = rng.usize(..3);
+            let triangles = (0..=count).map(|_| [(); 3].map(|()| [(); 2].map(|()| f32::from(rng.u8(..7)))).to_vec());
+            let frame = (count > 0).then(|| rectangle(0.0, 0.0, 6.0, 6.0));
+            frame.into_iter().chain(triangles).collect::<Vec<_>>()
+        };
+        if let Ok(polygon) = Polygon::with_holes(rings[0].clone(), rings[1..].to_vec()) {
+            return polygon;
+        }
+    }
+}
+
+#[test]
+fn rays_from_the_boundary_stop_only_where_they_go_inside_or_come_back() {
+    // Exact in `f32`, and less than the way between any two places where a ray meets the boundary.
+    const STEP: f32 = 1.0 / 16_384.0;
+    for seed in 0..150 {
+        let polygon = grid_polygon(&mut Rng::with_seed(seed));
+        let rings = Rings::of(&polygon);
+        for from in rings.edges().flat_map(|[a, b]| [a, [a[0].midpoint(b[0]), a[1].midpoint(b[1])]]) {
+            let along = rings.edges().take(6).map(|[a, b]| [b[0] - a[0], b[1] - a[1]]);
+            for motion in (0..25).map(|index| [index % 5 - 2, index / 5 - 2].map(|step| step as f32 * 2.0)).chain(along)
+            {
+                let at = |t: f32| [0, 1].map(|axis| from[axis] + motion[axis] * t);
+                let depth = |t: f32| -rings.signed_distance(at(t));
+                let strike = polygon.raycast(from, at(1.0));
+                let context = || format!("seed {seed}, from {from:?} by {motion:?}: {strike:?}");
+                assert_eq!(strike, polygon.sweep_circle(Circle::new(from, 0.0), motion));
+                assert_eq!(strike.is_some_and(|strike| strike.t == 0.0), depth(STEP) > 1e-9, "{}", context());
+                let end = strike.map_or(1.0, |strike| strike.t);
+                assert!((0..=8).all(|step| depth(end * step as f32 / 8.0) < 1e-5), "{}", context());
+                let Some(strike) = strike else { continue };
+                let on_grid = (end / STEP).round() * STEP;
+                let is_due = depth(on_grid - 2.0 * STEP) < -1e-9 || depth(on_grid + 2.0 * STEP) > 1e-9;
+                let faces_it = turn([0.0; 2], motion, [-strike.normal[1], strike.normal[0]]) < 0.0;
+                assert!(is_due && faces_it && depth(end).abs() < 1e-5 && !strike.started_inside, "{}", context());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_touching_circle_is_stopped_only_if_it_closes_in() {
+    for [x, y, radius] in
+        [[1.0, 0.0, 1.0], [3.0, 4.0, 5.0], [-5.0, 12.0, 13.0], [-15.0, -8.0, 17.0], [20.0, -21.0, 29.0]]
+    {
+        let turned = |[along, down]: Point| [along * x - down * y, along * y + down * x];
+        let polygon = Polygon::new(rectangle(0.0, 0.0, 6.0, 6.0).into_iter().map(turned)).unwrap();
+        // On the top face, from one corner to the other.
+        for (along, index) in (0..=6).flat_map(|along| (0..225).map(move |index| (along as f32, index))) {
+            let motion = [index % 15 - 7, index / 15 - 7].map(|step| step as f32);
+            let strike = polygon.sweep_circle(Circle::new(turned([along, -1.0]), radius), turned(motion));
+            let right = (motion[1] > 0.0).then_some((true, false));
+            assert_eq!(strike.map(|strike| (strike.t < 1e-6, strike.started_inside)), right, "{x} {along} {motion:?}");
+        }
     }
 }
 

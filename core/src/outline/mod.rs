@@ -1,5 +1,6 @@
 //! Masks traced into polygons.
 
+mod corners;
 mod simplify;
 
 use bitvec::vec::BitVec;
@@ -21,7 +22,22 @@ impl Mask {
     /// # Ok::<(), hitmask::Error>(())
     /// ```
     pub fn outlines(&self) -> Vec<Polygon> {
-        let polygons = self.regions_joined(Joined::BySides).into_iter().map(|region| {
+        self.traced().map(|rings| Polygon::from_wound(&rings)).collect()
+    }
+
+    /// [`Mask::outlines`] with fewer vertices: no point of a boundary moves by more than `tolerance` pixels.
+    ///
+    /// Each polygon stays valid and keeps its holes. Separate ones may come to overlap, within the tolerance.
+    pub fn simplified_outlines(&self, tolerance: f32) -> Vec<Polygon> {
+        let simplified = |exact: Vec<_>| {
+            simplify::simplified(&exact, tolerance.into()).unwrap_or_else(|| Polygon::from_wound(&exact))
+        };
+        self.traced().map(simplified).collect()
+    }
+
+    /// The rings of each polygon: its outline, then its holes.
+    fn traced(&self) -> impl Iterator<Item = Vec<Vec<[f32; 2]>>> {
+        self.regions_joined(Joined::BySides).into_iter().map(|region| {
             // Every ring passes the left side of some run; the first run's is on the outline.
             let mut passed: BitVec = BitVec::repeat(false, region.runs.len());
             let mut rings = Vec::new();
@@ -32,17 +48,8 @@ impl Mask {
                     }));
                 }
             }
-            Polygon::from_wound(rings)
-        });
-        polygons.collect()
-    }
-
-    /// [`Mask::outlines`] with fewer vertices: no point of a boundary moves by more than `tolerance` pixels.
-    ///
-    /// Each polygon stays valid and keeps its holes. Separate ones may come to overlap, within the tolerance.
-    pub fn simplified_outlines(&self, tolerance: f32) -> Vec<Polygon> {
-        let simplified = |exact: Polygon| simplify::simplified(&exact, tolerance.into()).unwrap_or(exact);
-        self.outlines().into_iter().map(simplified).collect()
+            rings
+        })
     }
 
     /// The corners of the boundary through the left side of `pixel`, walked with the solid on the right.

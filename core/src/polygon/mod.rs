@@ -7,6 +7,7 @@ mod edge;
 mod free;
 mod probe;
 mod queries;
+mod ray;
 mod ring;
 pub(crate) mod segment;
 mod tolerance;
@@ -46,13 +47,18 @@ const MAX_SCANNED_EDGES: usize = 128;
 /// ```
 #[derive(Clone)]
 pub struct Polygon {
-    /// The outline, then the holes.
-    rings: Vec<Ring>,
-    holes: Index,
+    outline: Ring,
+    holes: Option<Box<Holes>>,
     /// Empty while the polygon is placed out of range.
     extent: Extent,
     magnitude: f32,
     is_small_and_convex: bool,
+}
+
+#[derive(Clone)]
+struct Holes {
+    rings: Box<[Ring]>,
+    index: Index,
 }
 
 impl Polygon {
@@ -75,14 +81,17 @@ impl Polygon {
     ) -> Result<Self, Error> {
         let mut rings = vec![outline.into_iter().map(Into::into).collect()];
         rings.extend(holes.into_iter().map(|hole| hole.into_iter().map(Into::into).collect()));
-        Ok(Self::from_wound(validate::wound_rings(rings)?))
+        Ok(Self::from_wound(&validate::wound_rings(rings)?))
     }
 
     /// From rings that are known to be valid and wound as [`Polygon::rings`] gives them.
-    pub(crate) fn from_wound(rings: Vec<Vec<[f32; 2]>>) -> Self {
-        let rings: Vec<Ring> = rings.into_iter().map(Ring::new).collect();
-        let holes = Index::new(rings.len() - 1, |hole| rings[hole + 1].extent);
-        let mut polygon = Self { rings, holes, extent: Extent::EMPTY, magnitude: 0.0, is_small_and_convex: false };
+    pub(crate) fn from_wound(rings: &[Vec<[f32; 2]>]) -> Self {
+        let holes = (rings.len() > 1).then(|| {
+            let rings: Box<[Ring]> = rings[1..].iter().map(|ring| Ring::new(ring)).collect();
+            Box::new(Holes { index: Index::new(rings.len(), |hole| rings[hole].extent), rings })
+        });
+        let outline = Ring::new(&rings[0]);
+        let mut polygon = Self { outline, holes, extent: Extent::EMPTY, magnitude: 0.0, is_small_and_convex: false };
         polygon.measure();
         polygon
     }
@@ -98,33 +107,40 @@ impl Polygon {
         let to = |point| {
             if usable { rounded(position + DVec2::new(cos, sin).rotate(precise(point))) } else { [f32::MAX; 2] }
         };
-        self.rings.iter_mut().for_each(|ring| ring.place(to));
-        self.holes.refit(|hole| self.rings[hole + 1].extent);
+        self.outline.place(to);
+        if let Some(Holes { rings, index }) = self.holes.as_deref_mut() {
+            rings.iter_mut().for_each(|ring| ring.place(to));
+            index.refit(|hole| rings[hole].extent);
+        }
         self.measure();
     }
 
     fn measure(&mut self) {
-        let outline = &self.rings[0];
+        let outline = &self.outline;
         let in_range = outline.extent.magnitude() <= MAX_COORDINATE;
         self.extent = if in_range { outline.extent } else { Extent::EMPTY };
         self.magnitude = self.extent.magnitude();
         self.is_small_and_convex =
-            in_range && self.rings.len() == 1 && outline.vertices().len() <= MAX_SCANNED_EDGES && outline.is_convex();
+            in_range && self.holes.is_none() && outline.vertices().len() <= MAX_SCANNED_EDGES && outline.is_convex();
     }
 
     /// The vertices of the outline, and then of each hole, in the direction of [`Polygon::edges`].
     pub fn rings(&self) -> impl Iterator<Item = &[[f32; 2]]> {
-        self.rings.iter().map(Ring::vertices)
+        self.every_ring().map(Ring::vertices)
     }
 
     /// Every edge, directed so that [`Edge::signed_distance`] is positive on its outer side.
     pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.rings.iter().flat_map(Ring::edges).map(|[from, to]| Edge::new(from, to))
+        self.every_ring().flat_map(Ring::edges).map(|[from, to]| Edge::new(from, to))
     }
 
     /// The area, without the holes.
     pub fn area(&self) -> f32 {
         (self.rings().map(|ring| validate::doubled_area(ring.iter().copied())).sum::<f64>() / 2.0) as f32
+    }
+
+    fn every_ring(&self) -> impl Iterator<Item = &Ring> {
+        std::iter::once(&self.outline).chain(self.holes.as_ref().map_or(&[][..], |holes| &holes.rings))
     }
 
     #[inline(always)]
@@ -154,11 +170,13 @@ impl Polygon {
     fn crossings(&self, point: DVec2) -> Crossings {
         let mut crossings = Crossings::default();
         if !self.extent.is_empty() {
-            self.rings[0].cross(point, &mut crossings);
+            self.outline.cross(point, &mut crossings);
         }
-        if self.rings.len() > 1 && !self.extent.is_empty() {
+        if let Some(holes) = &self.holes
+            && !self.extent.is_empty()
+        {
             let mut within = Within::new(Extent::round(point, point), self.magnitude, ());
-            self.holes.search(&mut within, |_, hole| self.rings[hole + 1].cross(point, &mut crossings));
+            holes.index.search(&mut within, |_, hole| holes.rings[hole].cross(point, &mut crossings));
         }
         crossings
     }
@@ -166,8 +184,10 @@ impl Polygon {
     #[inline]
     fn probe(&self, probe: &mut impl Probe) {
         if !self.extent.is_empty() {
-            self.rings[0].probe(probe);
-            self.holes.search(probe, |probe, hole| self.rings[hole + 1].probe(probe));
+            self.outline.probe(probe);
+            if let Some(holes) = &self.holes {
+                holes.index.search(probe, |probe, hole| holes.rings[hole].probe(probe));
+            }
         }
     }
 }

@@ -85,8 +85,8 @@ impl Probe for Nearest {
 
 /// The first edge that a moving circle runs into.
 pub(super) struct Cast {
-    from: DVec2,
-    motion: DVec2,
+    pub from: DVec2,
+    pub motion: DVec2,
     radius: f64,
     ends: [Vec2; 2],
     /// The time that a unit of each axis takes.
@@ -114,6 +114,14 @@ impl Cast {
             reach: radius as f32 + rounding(3.0 * magnitude),
             time,
             found: None,
+        }
+    }
+
+    /// Keeps `segment` if it is the first to be struck so far.
+    #[inline]
+    pub fn offer(&mut self, time: f64, segment: Segment) {
+        if time < self.time || (time == self.time && self.found.is_none()) {
+            (self.time, self.found) = (time, Some(segment));
         }
     }
 }
@@ -145,10 +153,8 @@ impl Probe for Cast {
     }
 
     fn visit(&mut self, segment: Segment) {
-        if let Some(time) = segment.time_of_impact(self.from, self.motion, self.radius)
-            && (time < self.time || (time == self.time && self.found.is_none()))
-        {
-            (self.time, self.found) = (time, Some(segment));
+        if let Some(time) = segment.time_of_impact(self.from, self.motion, self.radius) {
+            self.offer(time, segment);
         }
     }
 }

@@ -4,6 +4,7 @@ use glam::{DVec2, Vec2};
 use wide::f32x4;
 
 use super::probe::{Cast, Nearest};
+use super::ray::Ray;
 use super::ring::Crossings;
 use super::segment::{Foot, precise, rounded};
 use super::tolerance::rounding;
@@ -79,7 +80,8 @@ impl Polygon {
         Some(Contact { point: rounded(point), normal: rounded(direction), depth: (radius - distance) as f32 })
     }
 
-    /// Where the line `from` one point `to` another first enters the polygon.
+    /// Where the line `from` one point `to` another first meets the polygon. A line that starts on the boundary,
+    /// or runs along it, is stopped only where it would go inside.
     pub fn raycast(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<Strike> {
         let from = from.into();
         self.cast(Circle::new(from, 0.0), precise(to.into()) - precise(from))
@@ -97,7 +99,7 @@ impl Polygon {
         if shared.min.cmpgt(shared.max).any() {
             return false;
         }
-        let holds_a_vertex = |outer: &Self, inner: &Self| outer.contains(inner.rings[0].vertices()[0]);
+        let holds_a_vertex = |outer: &Self, inner: &Self| outer.contains(inner.outline.vertices()[0]);
         holds_a_vertex(self, other)
             || holds_a_vertex(other, self)
             || self.any_edge_near(shared, |edge| {
@@ -115,7 +117,7 @@ impl Polygon {
             return None;
         }
         let (mut nearest, mut outermost) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));
-        for block in &self.rings[0].blocks {
+        for block in &self.outline.blocks {
             let place = block.locate(center);
             (nearest, outermost) = (nearest.fast_min(block.squared_distance(place)), outermost.fast_max(place[1]));
         }
@@ -173,7 +175,11 @@ impl Polygon {
             return Some(Strike { t: 0.0, point: circle.center(), normal: [0.0; 2], started_inside: true });
         }
         let mut cast = Cast::new(from, motion, radius, self.magnitude);
-        self.probe(&mut cast);
+        if radius == 0.0 {
+            self.probe(&mut Ray::new(self, &mut cast));
+        } else {
+            self.probe(&mut cast);
+        }
         let (segment, foot) = cast.found.map(|segment| (segment, segment.foot(from + motion * cast.time)))?;
         let normal = if radius == 0.0 { segment.outward() } else { foot.direction };
         Some(Strike { t: cast.time as f32, point: rounded(foot.point), normal: rounded(normal), started_inside: false })

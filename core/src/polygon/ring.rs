@@ -15,15 +15,44 @@ const LEAF: usize = 8;
 #[derive(Clone)]
 pub(super) struct Ring {
     /// Closed: the last repeats the first.
-    vertices: Vec<[f32; 2]>,
+    vertices: Box<[[f32; 2]]>,
     /// The vertices as built, once the ring has been moved.
-    unplaced: Vec<[f32; 2]>,
-    pub blocks: Vec<Block>,
-    /// Over runs of consecutive edges, so that each box holds one unbroken chain.
+    unplaced: Box<[[f32; 2]]>,
+    pub blocks: Box<[Block]>,
+    /// `None` if the ring fits one leaf. Traced masks can have millions of those.
+    chains: Option<Box<Chains>>,
+    pub extent: Extent,
+}
+
+/// A tree over runs of consecutive edges, so that each box holds one unbroken chain.
+#[derive(Clone, Default)]
+struct Chains {
     tree: Tree,
     /// For each node, the y at which each child's chain starts, and ends.
     ends: Vec<[f32x8; 2]>,
-    pub extent: Extent,
+}
+
+impl Chains {
+    fn fit(&mut self, vertices: &[[f32; 2]]) {
+        let edges = vertices.len() - 1;
+        self.tree.fit(edges.div_ceil(LEAF), |leaf| Extent::of(chain(vertices, leaf, LEAF).iter().copied()));
+        self.ends.clear();
+        self.ends.reserve_exact(self.tree.nodes().len());
+        for node in self.tree.nodes() {
+            let end_of = |end: usize, lane: usize| match node.first + lane.min(node.count - 1) {
+                leaf if node.has_leaves => vertices[edges.min((leaf + end) * LEAF)][1],
+                child => self.ends[child][end].as_array()[7 * end],
+            };
+            let ends = [0, 1].map(|end| f32x8::from(std::array::from_fn::<f32, 8, _>(|lane| end_of(end, lane))));
+            self.ends.push(ends);
+        }
+    }
+}
+
+/// The vertices of run number `index`, when runs have `edges` edges. The last may have fewer.
+#[inline(always)]
+fn chain(vertices: &[[f32; 2]], index: usize, edges: usize) -> &[[f32; 2]] {
+    &vertices[index * edges..vertices.len().min((index + 1) * edges + 1)]
 }
 
 /// How a ray from a point toward +x meets a boundary.
@@ -34,11 +63,12 @@ pub(super) struct Crossings {
 }
 
 impl Ring {
-    pub fn new(mut vertices: Vec<[f32; 2]>) -> Self {
-        vertices.push(vertices[0]);
-        let (unplaced, blocks, tree, ends) = Default::default();
-        let mut ring = Self { vertices, unplaced, blocks, tree, ends, extent: Extent::EMPTY };
-        ring.fit();
+    pub fn new(open: &[[f32; 2]]) -> Self {
+        let vertices: Box<[[f32; 2]]> = [open, &open[..1]].concat().into();
+        let blocks = (0..open.len().div_ceil(4)).map(|block| Block::new(chain(&vertices, block, 4))).collect();
+        let chains = (open.len() > LEAF).then(Box::default);
+        let mut ring = Self { vertices, unplaced: Box::default(), blocks, chains, extent: Extent::EMPTY };
+        ring.fit_boxes();
         ring
     }
 
@@ -48,25 +78,20 @@ impl Ring {
             self.unplaced.clone_from(&self.vertices);
         }
         self.vertices.iter_mut().zip(&self.unplaced).for_each(|(vertex, &built)| *vertex = to(built));
-        self.fit();
+        for (index, block) in self.blocks.iter_mut().enumerate() {
+            *block = Block::new(chain(&self.vertices, index, 4));
+        }
+        self.fit_boxes();
     }
 
-    fn fit(&mut self) {
-        let (vertices, edges) = (&self.vertices, self.vertices.len() - 1);
-        let chain = |first: usize, length: usize| &vertices[first..=edges.min(first + length)];
-        self.blocks.clear();
-        self.blocks.extend((0..edges).step_by(4).map(|first| Block::new(chain(first, 4))));
-        self.tree.fit(edges.div_ceil(LEAF), |leaf| Extent::of(chain(leaf * LEAF, LEAF).iter().copied()));
-        self.extent = self.tree.extent();
-        self.ends.clear();
-        for node in self.tree.nodes() {
-            let end_of = |end: usize, lane: usize| match node.first + lane.min(node.count - 1) {
-                leaf if node.has_leaves => vertices[edges.min((leaf + end) * LEAF)][1],
-                child => self.ends[child][end].as_array()[7 * end],
-            };
-            let ends = [0, 1].map(|end| f32x8::from(std::array::from_fn::<f32, 8, _>(|lane| end_of(end, lane))));
-            self.ends.push(ends);
-        }
+    fn fit_boxes(&mut self) {
+        self.extent = match &mut self.chains {
+            Some(chains) => {
+                chains.fit(&self.vertices);
+                chains.tree.extent()
+            }
+            None => Extent::of(self.vertices.iter().copied()),
+        };
     }
 
     pub fn vertices(&self) -> &[[f32; 2]] {
@@ -86,18 +111,23 @@ impl Ring {
 
     #[inline]
     pub fn probe(&self, probe: &mut impl Probe) {
-        self.tree.search(probe, |probe, leaf| {
-            let first = leaf * LEAF;
-            let edges = LEAF.min(self.vertices.len() - 1 - first);
-            let blocks = &self.blocks[first / 4..][..edges.div_ceil(4)];
-            let sifted =
-                blocks.iter().rev().fold(0, |bits, block| bits << 4 | u64::from(probe.sift(block).to_bitmask()));
-            for edge in ones(sifted & ((1 << edges) - 1)) {
-                if probe.limit() >= 0.0 {
-                    probe.visit(Segment::new(self.vertices[first + edge], self.vertices[first + edge + 1]));
-                }
+        match &self.chains {
+            Some(chains) => chains.tree.search(probe, |probe, leaf| self.probe_leaf(leaf, probe)),
+            None => self.probe_leaf(0, probe),
+        }
+    }
+
+    #[inline(always)]
+    fn probe_leaf(&self, leaf: usize, probe: &mut impl Probe) {
+        let first = leaf * LEAF;
+        let edges = LEAF.min(self.vertices.len() - 1 - first);
+        let blocks = &self.blocks[first / 4..][..edges.div_ceil(4)];
+        let sifted = blocks.iter().rev().fold(0, |bits, block| bits << 4 | u64::from(probe.sift(block).to_bitmask()));
+        for edge in ones(sifted & ((1 << edges) - 1)) {
+            if probe.limit() >= 0.0 {
+                probe.visit(Segment::new(self.vertices[first + edge], self.vertices[first + edge + 1]));
             }
-        });
+        }
     }
 
     /// Adds this ring's crossings. Only boxes that hold the point are opened: a chain wholly to its right is
@@ -105,30 +135,41 @@ impl Ring {
     #[inline]
     pub fn cross(&self, point: DVec2, crossings: &mut Crossings) {
         let below = round_down(point);
-        self.cross_node(self.ends.len() - 1, point, Extent { min: below, max: below }, crossings);
+        let spot = Extent { min: below, max: below };
+        match &self.chains {
+            Some(chains) => self.cross_node(chains, chains.ends.len() - 1, point, spot, crossings),
+            None if (self.extent.min.cmple(below) & self.extent.max.cmpge(below)).all() => {
+                self.cross_leaf(0, point, below.y, crossings);
+            }
+            None => {}
+        }
     }
 
-    fn cross_node(&self, index: usize, point: DVec2, spot: Extent, crossings: &mut Crossings) {
-        let (node, [starts, ends]): (&Node, _) = (&self.tree.nodes()[index], self.ends[index]);
+    fn cross_node(&self, chains: &Chains, index: usize, point: DVec2, spot: Extent, crossings: &mut Crossings) {
+        let (node, [starts, ends]): (&Node, _) = (&chains.tree.nodes()[index], chains.ends[index]);
         let (x, y) = (f32x8::splat(spot.min.x), f32x8::splat(spot.min.y));
         crossings.odd ^=
             node.lanes(node.min[0].simd_gt(x) & (starts.simd_gt(y) ^ ends.simd_gt(y))).count_ones() % 2 == 1;
         for child in ones(node.lanes(node.meeting(spot))).map(|lane| node.first + lane) {
-            if !node.has_leaves {
-                self.cross_node(child, point, spot, crossings);
-                continue;
+            if node.has_leaves {
+                self.cross_leaf(child, point, spot.min.y, crossings);
+            } else {
+                self.cross_node(chains, child, point, spot, crossings);
             }
-            let chain = &self.vertices[child * LEAF..self.vertices.len().min(child * LEAF + LEAF + 1)];
-            let is_level = |ends: &[[f32; 2]]| {
-                (ends[0][1].min(ends[1][1]) <= spot.min.y) & (ends[0][1].max(ends[1][1]) >= spot.min.y)
-            };
-            let level = chain.windows(2).rev().fold(0, |bits, ends| bits << 1 | u64::from(is_level(ends)));
-            for edge in ones(level) {
-                let segment = Segment::new(chain[edge], chain[edge + 1]);
-                let (side, descends) = (segment.side(point), segment.end.y > point.y);
-                crossings.odd ^= ((segment.start.y > point.y) != descends) & (side != 0.0) & ((side > 0.0) == descends);
-                crossings.on_boundary |= side == 0.0 && segment.touches(Segment { start: point, end: point });
-            }
+        }
+    }
+
+    /// `y` is that of `point`, rounded down.
+    #[inline(always)]
+    fn cross_leaf(&self, leaf: usize, point: DVec2, y: f32, crossings: &mut Crossings) {
+        let chain = chain(&self.vertices, leaf, LEAF);
+        let is_level = |ends: &[[f32; 2]]| (ends[0][1].min(ends[1][1]) <= y) & (ends[0][1].max(ends[1][1]) >= y);
+        let level = chain.windows(2).rev().fold(0, |bits, ends| bits << 1 | u64::from(is_level(ends)));
+        for edge in ones(level) {
+            let segment = Segment::new(chain[edge], chain[edge + 1]);
+            let (side, descends) = (segment.side(point), segment.end.y > point.y);
+            crossings.odd ^= ((segment.start.y > point.y) != descends) & (side != 0.0) & ((side > 0.0) == descends);
+            crossings.on_boundary |= side == 0.0 && segment.touches(Segment { start: point, end: point });
         }
     }
 }

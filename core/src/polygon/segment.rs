@@ -100,15 +100,21 @@ impl Segment {
         sign(other.start) * sign(other.end)
     }
 
-    /// The share of `motion` after which a circle runs into this: 0 if it is there already and closing in.
-    /// A circle with no radius runs only into the outer face.
+    /// The share of `motion` after which a point comes to the outer face, ends included: 0 if it starts there.
+    pub(super) fn time_of_crossing(self, from: DVec2, motion: DVec2) -> Option<f64> {
+        let closing = (self.end - self.start).perp_dot(motion);
+        // Neighbouring edges get the same value for their shared end, so no ray slips between them.
+        let straddles = motion.perp_dot(self.start - from) * motion.perp_dot(self.end - from) <= 0.0;
+        let side = (straddles && closing > 0.0).then(|| self.side(from))?;
+        (side <= 0.0).then(|| side.abs() / closing)
+    }
+
+    /// The share of `motion` after which a circle of some size runs into this: 0 if it is there already and
+    /// closing in.
     pub(super) fn time_of_impact(self, from: DVec2, motion: DVec2, radius: f64) -> Option<f64> {
-        let (height, rising) = (self.height(from), motion.dot(self.outward()));
-        if radius == 0.0 {
-            // Neighbouring edges get the same value for their shared end, so no ray slips between them.
-            let straddles = motion.perp_dot(self.start - from) * motion.perp_dot(self.end - from) <= 0.0;
-            return (straddles && rising < 0.0 && height >= 0.0).then(|| height / -rising);
-        }
+        // Divided last, so that a motion along a slanted edge rises by exactly nothing.
+        let rising = motion.perp_dot(self.end - self.start) / self.start.distance(self.end);
+        let height = self.height(from);
         let face = (height * rising < 0.0)
             .then(|| (height.abs() - radius).max(0.0) / rising.abs())
             .filter(|&time| self.nearest_end(from + motion * time).is_none());

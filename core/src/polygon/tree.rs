@@ -105,7 +105,9 @@ pub(super) struct Tree {
 impl Tree {
     /// Fits the tree to `leaves` boxes. It allocates only if there are more than before.
     pub fn fit(&mut self, leaves: usize, extent: impl Fn(usize) -> Extent) {
+        let levels = std::iter::successors(Some(leaves.div_ceil(8)), |&nodes| (nodes > 1).then(|| nodes.div_ceil(8)));
         self.nodes.clear();
+        self.nodes.reserve_exact(levels.sum());
         self.nodes.extend((0..leaves).step_by(8).map(|first| Node::new(first, 8.min(leaves - first), true, &extent)));
         let mut level = 0..self.nodes.len();
         while level.len() > 1 {
