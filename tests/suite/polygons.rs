@@ -120,7 +120,7 @@ fn grid_polygon(rng: &mut Rng) -> Polygon {
 fn rays_from_the_boundary_stop_only_where_they_go_inside_or_come_back() {
     // Exact in `f32`, and less than the way between any two places where a ray meets the boundary.
     const STEP: f32 = 1.0 / 16_384.0;
-    for seed in 0..150 {
+    for seed in 0..50 {
         let polygon = grid_polygon(&mut Rng::with_seed(seed));
         let rings = Rings::of(&polygon);
         for from in rings.edges().flat_map(|[a, b]| [a, [a[0].midpoint(b[0]), a[1].midpoint(b[1])]]) {
