@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use fastrand::Rng;
-use hitmask::{PairFinder, Placed};
+use hitmask::{Circle, Mask, PairFinder, Placed};
 
 use crate::sprites::{Offset, Sprite, pick};
 use crate::table::Table;
@@ -26,6 +26,36 @@ pub fn run(table: &mut Table, sprites: &[Sprite]) {
             .each_backend(&mut ours)
             .all_threads("parallel", ours);
     }
+    awkward_crowds(table, finder);
+}
+
+/// Crowds that defeat the bands, or share out badly between threads.
+fn awkward_crowds(table: &mut Table, finder: &mut PairFinder) {
+    let mut row = |name: &str, items: usize, work: &(dyn Fn(&mut PairFinder) -> usize + Sync)| {
+        table
+            .row(format!("crowd: {name}"), items)
+            .one_thread("one thread", || work(finder))
+            .all_threads("parallel", || work(finder));
+    };
+    let block = |width, height| Mask::from_fn(width, height, |_| true).expect("the size is allowed");
+    let (dot, tile, bar) = (block(1, 1), block(16, 16), block(1, 60_000));
+
+    let specks: Vec<Circle> =
+        (0..40_000).map(|i| Circle::new([i % 200, i / 200].map(|v| v as f32 / 200.0), 0.001)).collect();
+    row("small units", specks.len(), &|finder| finder.within(&specks, |&speck| speck).len());
+
+    let piles = [[0, 0], [0, 20]].map(|at| vec![at; 100_000]);
+    row("two piles in a band", 200_000, &|finder| {
+        finder.between(&piles[0], |&at| tile.at(at), &piles[1], |&at| tile.at(at)).len()
+    });
+
+    let fence: Vec<Placed> = (0..50_000).flat_map(|i| [dot.at([0, i]), bar.at([2 + 2 * i, 0])]).collect();
+    row("tall boxes", fence.len(), &|finder| finder.within(&fence, |&placed| placed).len());
+
+    let grid: Vec<Offset> = (0..10_000).map(|i| [i % 100 * 100, i / 100 * 100]).collect();
+    row("one beside many", grid.len(), &|finder| {
+        finder.between(&[[0, 9500]], |&at| tile.at(at), &grid, |&at| tile.at(at)).len()
+    });
 }
 
 fn place<'a>(&(sprite, at): &Member<'a>) -> Placed<'a> {

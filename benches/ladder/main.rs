@@ -8,8 +8,8 @@ mod polygons;
 mod poses;
 mod sprites;
 mod table;
-mod worst;
 mod voxels;
+mod worst;
 
 use std::process::ExitCode;
 

@@ -5,6 +5,8 @@ mod hits;
 mod list;
 mod pairs;
 mod scan;
+#[cfg(all(test, feature = "rayon"))]
+mod tests;
 mod threads;
 
 pub use hit_map::HitMap;

@@ -23,7 +23,7 @@ pub(super) fn all<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T], hits: &m
     if rest.is_empty() {
         return;
     }
-    match threads::worth(nanoseconds * (rest.len() / SAMPLE) as u64) {
+    match threads::worth(nanoseconds * rest.len() as u64 / SAMPLE as u64) {
         1 => _ = dispatch(Scan { test, items: rest, words }),
         threads => {
             // Several chunks a thread, since the first to start must make up for the others' waking.
@@ -45,7 +45,7 @@ pub(super) fn any<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T]) -> bool 
     let (sample, rest) = items.split_at(SAMPLE.min(items.len()));
     let (found, nanoseconds) = search(sample);
     found
-        || match threads::worth(nanoseconds * (rest.len() / SAMPLE) as u64) {
+        || match threads::worth(nanoseconds * rest.len() as u64 / SAMPLE as u64) {
             1 => rest.chunks(BLOCK).any(|block| search(block).0),
             _ => threads::any_run(rest, BLOCK, |block| search(block).0),
         }

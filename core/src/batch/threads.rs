@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 /// A job shorter than this, in nanoseconds, stays on its own thread. On two cores, sharing broke even at about
 /// 45 µs with the pool awake, and at 100 µs with it asleep, as it is at the start of a frame.
+/// Unit tests share every job, to reach the parallel paths at every size.
 #[cfg(feature = "rayon")]
-const CROSSOVER: u64 = 80_000;
+const CROSSOVER: u64 = if cfg!(test) { 1 } else { 80_000 };
 
 /// How many threads should share a job that takes one thread about `nanoseconds`.
 #[inline]

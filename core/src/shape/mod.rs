@@ -16,6 +16,8 @@ pub use pose::{Pose, snap};
 pub use posed::Posed;
 
 use crate::bounds::{Bounds, Coverage, Point};
+use glam::DVec2;
+
 use crate::simd::Simd;
 use crate::simd::tile::Tile;
 use crate::simd::warp::Warp;
@@ -49,6 +51,27 @@ impl Form<'_> {
             Self::Warped(warp) => warp.bounds(),
             Self::Circle(circle) => paths::circle_bounds(circle),
             Self::Polygon(polygon) => Bounds::touched_by(polygon.extent().corners()),
+        }
+    }
+
+    /// The least and greatest corners of a box, borders included, round the points at which the shape can meet
+    /// another: a sprite's pixel centres, or all of a circle or polygon. They are reversed if there are none.
+    pub(crate) fn real_box(self) -> [DVec2; 2] {
+        // Far more than the exact tests' rounding, and far less than a step of `f32`.
+        let padded = |[min, max]: [DVec2; 2]| {
+            let spare = min.abs().max(max.abs()) * 1e-12;
+            [min - spare, max + spare]
+        };
+        match self {
+            Self::Circle(circle) => {
+                let (center, radius) = (DVec2::from(circle.center().map(f64::from)), f64::from(circle.radius()));
+                padded([center - radius, center + radius])
+            }
+            Self::Polygon(polygon) => padded(polygon.extent().corners()),
+            Self::Nothing | Self::Placed(_) | Self::Warped(_) => {
+                let Bounds { left, right, top, bottom } = self.bounds();
+                [DVec2::new(left as f64, top as f64) + 0.5, DVec2::new(right as f64, bottom as f64) - 0.5]
+            }
         }
     }
 

@@ -55,6 +55,15 @@ impl Bands {
         self.boxes.iter().copied()
     }
 
+    /// Of the list.
+    pub fn len(&self) -> usize {
+        self.boxes.len()
+    }
+
+    pub fn box_of(&self, index: u32) -> Corners {
+        self.boxes[index as usize]
+    }
+
     pub fn sort(&mut self, layout: Layout, threads: usize) {
         self.starts.clear();
         self.starts.push(0);
@@ -67,7 +76,7 @@ impl Bands {
         self.starts
             .extend((0..layout.count as usize).map(|band| hands.iter().map(|hand| hand.ends[band]).sum::<usize>()));
         let length = self.starts[layout.count as usize];
-        let grain = if threads > 1 { length / (8 * threads) } else { length };
+        let grain = if threads > 1 { length.div_ceil(8 * threads) } else { length };
         Filler { layout, hands, starts: &self.starts, grain }.fill(
             0..layout.count as usize,
             self.entries.reset(length),

@@ -56,9 +56,10 @@ impl Filler<'_> {
     pub fn fill(&self, bands: Range<usize>, mut entries: Room, mut keys: [&mut [Key]; 2]) {
         let (first, length) = (self.starts[bands.start], self.starts[bands.end] - self.starts[bands.start]);
         if bands.len() > 1 && length > self.grain {
-            let middle = bands.start
-                + 1
-                + self.starts[bands.start + 1..bands.end - 1].partition_point(|&start| start < first + length / 2);
+            // Rounded up, so that the empty bands before an entry go all at once and the depth is logarithmic.
+            let half = first + length.div_ceil(2);
+            let middle =
+                bands.start + 1 + self.starts[bands.start + 1..bands.end - 1].partition_point(|&start| start < half);
             let length = self.starts[middle] - first;
             let (low, low_keys) = (entries.take(length), keys.each_mut().map(|keys| take(keys, length)));
             return threads::both(
@@ -66,6 +67,12 @@ impl Filler<'_> {
                 || self.fill(middle..bands.end, entries, keys),
             );
         }
+        self.fill_here(bands, entries, keys);
+    }
+
+    /// Apart from [`Self::fill`], so that the counts are not on the stack at every level of it.
+    #[inline(never)]
+    fn fill_here(&self, bands: Range<usize>, mut entries: Room, mut keys: [&mut [Key]; 2]) {
         let mut counts: Counts = [0; _];
         for band in bands.filter(|&band| self.starts[band] < self.starts[band + 1]) {
             let length = self.starts[band + 1] - self.starts[band];

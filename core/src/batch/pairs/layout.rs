@@ -42,6 +42,11 @@ impl Corners {
     pub fn is_empty(self) -> bool {
         self.top > self.bottom
     }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.left <= other.right && other.left <= self.right && self.top <= other.bottom && other.top <= self.bottom
+    }
 }
 
 /// What choosing a layout needs to know of every box; a sample tells the rest.

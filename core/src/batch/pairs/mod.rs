@@ -2,23 +2,32 @@
 //!
 //! Boxes are dealt into horizontal bands and sorted by x in each. A sweep then tests each box against the few
 //! that start before it ends, in lanes, and the shapes of those that meet get the exact test.
+//!
+//! Some crowds defeat that: shapes far smaller than a pixel, or many that share a band and a column without
+//! meeting. So the sweep has a budget, and when that is spent a plane sweep, which no layout defeats, starts again.
 
 mod bands;
+mod budget;
 mod deal;
 mod entries;
+mod interval_tree;
 mod layout;
+mod plane_sweep;
 mod sort;
 mod sweep;
 
 use std::fmt;
 
 use bands::Bands;
+use budget::Budget;
+use glam::DVec2;
 use layout::Layout;
+use plane_sweep::PlaneSweep;
 use sweep::{Partners, Sweep};
 
 use super::threads;
 use crate::Shape;
-use crate::shape::Sealed;
+use crate::shape::{Sealed, meet};
 use crate::simd::{dispatch, prefetch};
 
 /// Roughly what each step before the sweep takes for an item, all together.
@@ -26,7 +35,10 @@ const NANOSECONDS_TO_SORT: u64 = 15;
 
 /// Finds every pair of shapes that overlap, afresh on each call: nothing to register, update or tune.
 ///
-/// It keeps only buffers, under 100 bytes an item plus the pairs, so keep one between frames.
+/// In any layout and at any scale, the time follows the number of items and of pairs whose boxes meet.
+///
+/// It keeps only buffers, so keep one between frames. They take under 100 bytes an item plus the pairs, or twice
+/// that if shapes are far smaller than a pixel or very unevenly spread.
 ///
 /// ```
 /// use hitmask::{Mask, PairFinder};
@@ -39,6 +51,7 @@ const NANOSECONDS_TO_SORT: u64 = 15;
 #[derive(Default)]
 pub struct PairFinder {
     sides: [Bands; 2],
+    fallback: [PlaneSweep; 2],
     /// What each share of a sweep has found.
     found: Vec<Vec<[u32; 2]>>,
     pairs: Vec<[u32; 2]>,
@@ -66,7 +79,11 @@ impl PairFinder {
             let layout = Layout::new(&[bands]);
             bands.sort(layout, threads);
             self.pairs.clear();
-            self.sweep(layout, Partners::Later, &list, &list, threads);
+            let budget = Budget::new(list.len(), threads);
+            self.sweep(layout, Partners::Later, &list, &list, threads, &budget);
+            if budget.is_spent() {
+                self.start_again(&list, None, &|pair| overlaps(&list, &list, pair));
+            }
             self.sort(list.len(), threads);
         });
         &self.pairs
@@ -96,8 +113,13 @@ impl PairFinder {
             a.sort(layout, threads);
             b.sort(layout, threads);
             self.pairs.clear();
+            let budget = Budget::new(first.len() + second.len(), threads);
             for partners in [Partners::InSecond, Partners::InFirst] {
-                self.sweep(layout, partners, &first, &second, threads);
+                self.sweep(layout, partners, &first, &second, threads, &budget);
+                if budget.is_spent() {
+                    self.start_again(&first, Some(&second), &|pair| overlaps(&first, &second, pair));
+                    break;
+                }
             }
             self.sort(first.len(), threads);
         });
@@ -105,7 +127,15 @@ impl PairFinder {
     }
 
     /// Adds the pairs that one sweep finds.
-    fn sweep(&mut self, layout: Layout, partners: Partners, first: &impl List, second: &impl List, threads: usize) {
+    fn sweep(
+        &mut self,
+        layout: Layout,
+        partners: Partners,
+        first: &impl List,
+        second: &impl List,
+        threads: usize,
+        budget: &Budget,
+    ) {
         let [own, other] = partners.sides().map(|side| &self.sides[side]);
         // Even a short list is a long job if it is one pile.
         let threads = if threads > 1 { threads } else { threads::worth(2 * own.sampled_tests(other)) };
@@ -116,9 +146,35 @@ impl PairFinder {
             let found = &mut found[0];
             let entries = (share * length).min(own.entries.len())..(share * length + length).min(own.entries.len());
             found.clear();
-            dispatch(Sweep { layout, partners, own, other, entries, first, second, found });
+            dispatch(Sweep { layout, partners, own, other, entries, first, second, found, budget });
         });
         found.iter().for_each(|found| self.pairs.extend_from_slice(found));
+    }
+
+    /// Replaces the pairs with those that a plane sweep finds, within `first` if there is no `second`.
+    fn start_again(
+        &mut self,
+        first: &dyn RealBoxes,
+        second: Option<&dyn RealBoxes>,
+        overlaps: &dyn Fn([u32; 2]) -> bool,
+    ) {
+        let Self { sides, fallback: [a, b], pairs, .. } = self;
+        let (own, other) = (&sides[0], &sides[usize::from(second.is_some())]);
+        pairs.clear();
+        // Rounding lets a vast circle overlap things outside its pixel box. The bands drop those, so this must too.
+        let keep = &mut |pair @ [i, j]: [u32; 2]| {
+            if overlaps(pair) && own.box_of(i).meets(other.box_of(j)) {
+                pairs.push(pair);
+            }
+        };
+        a.load(own.len(), &|index| first.real_box(index));
+        match second {
+            None => a.within(keep),
+            Some(second) => {
+                b.load(other.len(), &|index| second.real_box(index));
+                a.between(b, keep);
+            }
+        }
     }
 
     /// `length` is that of the first list.
@@ -159,6 +215,22 @@ impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> List for (&'a [T], F) {
     fn prefetch(&self, index: usize) {
         prefetch(self.0, index);
     }
+}
+
+/// The part of a [`List`] that the plane sweep needs, with no type to compile it for.
+trait RealBoxes {
+    fn real_box(&self, index: usize) -> [DVec2; 2];
+}
+
+impl<L: List> RealBoxes for L {
+    #[inline(never)]
+    fn real_box(&self, index: usize) -> [DVec2; 2] {
+        self.shape(index).form().real_box()
+    }
+}
+
+fn overlaps(first: &impl List, second: &impl List, [i, j]: [u32; 2]) -> bool {
+    meet::overlaps(first.shape(i as usize).form(), second.shape(j as usize).form())
 }
 
 fn threads_for(list: &impl List) -> usize {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::List;
 use super::bands::Bands;
+use super::budget::{Budget, Meter};
 use super::entries::View;
 use super::layout::Layout;
+use super::plane_sweep::boxes_meet;
+use super::{List, RealBoxes};
 use crate::shape::{Sealed, meet};
 use crate::simd::{Ints, Kernel, Simd, dispatch, low_bits, ones};
 
@@ -47,12 +49,15 @@ pub(super) struct Sweep<'a, F, G> {
     pub first: &'a F,
     pub second: &'a G,
     pub found: &'a mut Vec<[u32; 2]>,
+    /// The sweep stops short when this is spent.
+    pub budget: &'a Budget,
 }
 
 /// Pairs of items whose boxes meet. It has room for one more word of them.
 struct Batch {
     pairs: [[u32; 2]; 2 * BATCH],
     count: usize,
+    meter: Meter,
 }
 
 /// The entries of both lists, and the band of them that is being swept.
@@ -72,7 +77,7 @@ impl<F: List, G: List> Kernel for Sweep<'_, F, G> {
 
     #[inline(always)]
     fn run<S: Simd>(mut self) {
-        let (starts, mut batch) = (&self.own.starts, Batch { pairs: [[0; 2]; _], count: 0 });
+        let (starts, mut batch) = (&self.own.starts, Batch { pairs: [[0; 2]; _], count: 0, meter: Meter::default() });
         let (layout, own, other) = (self.layout, self.own.entries.view(), self.other.entries.view());
         let first_band = starts.partition_point(|&start| start <= self.entries.start) - 1;
         for number in first_band..starts.partition_point(|&start| start < self.entries.end) {
@@ -81,12 +86,18 @@ impl<F: List, G: List> Kernel for Sweep<'_, F, G> {
             if self.partners == Partners::Later {
                 for first in entries.clone().step_by(S::Ints::LANES) {
                     self.side_by_side::<S::Ints>(Band { other: own, ..band }, first..entries.end, &mut batch);
+                    if !batch.meter.is_within(self.budget) {
+                        return;
+                    }
                 }
             } else {
                 let mut partner = self.other.starts[number];
                 for entry in entries {
                     partner = self.first_partner::<S::Ints>(band, entry, partner);
                     self.one_box::<S::Ints>(band, entry, partner, &mut batch);
+                    if !batch.meter.is_within(self.budget) {
+                        return;
+                    }
                 }
             }
         }
@@ -112,6 +123,7 @@ impl<F: List, G: List> Sweep<'_, F, G> {
             }
             reaching &= !boxes.are_passed_by(later.boxes(3), band.layout) & inside >> 4;
             next += 4;
+            batch.meter.count_vectors(4);
             self.test(batch, BATCH);
         }
         for lane in ones(reaching) {
@@ -129,6 +141,7 @@ impl<F: List, G: List> Sweep<'_, F, G> {
                 self.keep(band, entry, first + lane, batch);
             }
             first = if copies.are_passed_by(later, band.layout) == 0 { first + I::LANES } else { band.end };
+            batch.meter.count_vectors(1);
             self.test(batch, BATCH);
         }
     }
@@ -167,7 +180,7 @@ impl<F: List, G: List> Sweep<'_, F, G> {
     fn test(&mut self, batch: &mut Batch, least: usize) {
         if batch.count >= least {
             let pairs = &mut batch.pairs[..std::mem::take(&mut batch.count)];
-            dispatch(ExactTests { sweep: self, pairs });
+            dispatch(ExactTests { sweep: self, pairs, meter: &mut batch.meter });
         }
     }
 }
@@ -176,6 +189,7 @@ impl<F: List, G: List> Sweep<'_, F, G> {
 struct ExactTests<'a, 'b, F, G> {
     sweep: &'a mut Sweep<'b, F, G>,
     pairs: &'a mut [[u32; 2]],
+    meter: &'a mut Meter,
 }
 
 impl<F: List, G: List> Kernel for ExactTests<'_, '_, F, G> {
@@ -195,5 +209,10 @@ impl<F: List, G: List> Kernel for ExactTests<'_, '_, F, G> {
             count += usize::from(overlaps);
         }
         found.extend_from_slice(&self.pairs[..count]);
+        // Only a sweep's last batch is short. Where few overlap, one pair speaks for the rest.
+        if let Some(&[i, j]) = self.pairs.last().filter(|_| self.pairs.len() >= BATCH) {
+            let are_true = count >= BATCH / 4 || boxes_meet(first.real_box(i as usize), second.real_box(j as usize));
+            self.meter.count_candidates(self.pairs.len(), are_true);
+        }
     }
 }
