@@ -77,6 +77,9 @@ impl<F: List, G: List> Kernel for Sweep<'_, F, G> {
 
     #[inline(always)]
     fn run<S: Simd>(mut self) {
+        if self.budget.is_spent() {
+            return;
+        }
         let (starts, mut batch) = (&self.own.starts, Batch { pairs: [[0; 2]; _], count: 0, meter: Meter::default() });
         let (layout, own, other) = (self.layout, self.own.entries.view(), self.other.entries.view());
         let first_band = starts.partition_point(|&start| start <= self.entries.start) - 1;
