@@ -40,22 +40,25 @@
 #![warn(missing_docs)]
 
 mod batch;
-mod bounds;
+#[allow(unsafe_code)]
+mod bitmap;
+mod bits;
 mod error;
+mod geom;
 mod mask;
 mod motion;
 mod outline;
+mod pin;
 mod polygon;
-mod rect;
 mod shape;
 #[allow(unsafe_code)]
 mod simd;
 
 pub use batch::{HitMap, Hits, PairFinder};
 pub use error::Error;
+pub use geom::Rect;
 pub use mask::{Grid, Mask, Pixels, Region, Solid};
 pub use motion::{Impact, Push, RayHit, Surface, Surfaces, Walker};
 pub use polygon::{Arena, Circle, Contact, Edge, Polygon, Slide, Strike, Wall};
-pub use rect::Rect;
 pub use shape::{Baked, Placed, Pose, Posed, Shape, snap};
 pub use simd::Backend;

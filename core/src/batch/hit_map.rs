@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::Hits;
-use super::scan::{self, Test};
-use crate::bounds::{Bounds, Point, difference, widen};
-use crate::simd::offsets::for_each_tile;
-use crate::simd::{Ints, Simd, low_bits};
+use super::scan::Test;
+use super::{Hits, scan};
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Point, difference, widen};
+use crate::shape::offsets::for_each_tile;
+use crate::simd::{Ints, Simd};
 use crate::{Baked, Error, Mask};
 
 const MAX_OFFSETS: u64 = 1 << 28;

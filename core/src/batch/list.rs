@@ -1,9 +1,10 @@
 //! One sprite against a list of any shapes.
 
-use super::Hits;
-use super::scan::{self, Test};
+use super::scan::Test;
+use super::{Hits, scan};
+use crate::bits::ones;
 use crate::shape::{Placed, Posed, Shape, meet};
-use crate::simd::{Simd, ones};
+use crate::simd::Simd;
 
 macro_rules! list_queries {
     ($($sprite:ty),*) => {$(

@@ -6,7 +6,7 @@ use bitvec::vec::BitVec;
 
 use super::{MAX_PIXELS, Mask, check_size};
 use crate::Error;
-use crate::simd::Bitmap;
+use crate::bitmap::Bitmap;
 
 impl Mask {
     /// A mask from rows of bits, top to bottom, with set bits solid.

@@ -1,8 +1,8 @@
 //! Changing a mask in place.
 
 use super::Mask;
-use crate::bounds::{Bounds, widen};
-use crate::simd::tile::TILE_ROWS;
+use crate::bitmap::tile::TILE_ROWS;
+use crate::geom::{Bounds, widen};
 
 impl Mask {
     /// Makes one pixel solid or clear. A pixel outside the image is ignored.

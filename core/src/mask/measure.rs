@@ -2,7 +2,7 @@
 
 use super::Mask;
 use crate::Rect;
-use crate::simd::ones;
+use crate::bits::ones;
 
 /// The solid pixels `left..right` of a row, with a clear pixel or the image's edge at each end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,8 +18,8 @@ pub(crate) use regions::Joined;
 pub use regions::Region;
 pub use sheet::Grid;
 
-use crate::bounds::widen;
-use crate::simd::Bitmap;
+use crate::bitmap::Bitmap;
+use crate::geom::widen;
 use crate::{Error, Rect};
 
 const MAX_SIDE: u64 = 1 << 16;

@@ -1,7 +1,7 @@
 //! Masks from pixels in memory.
 
 use super::{MAX_PIXELS, Mask, check_inside, check_size};
-use crate::simd::pack::{Rule, pack};
+use crate::bitmap::pack::{Rule, pack};
 use crate::{Error, Rect};
 
 /// Which pixels of an image count as solid.

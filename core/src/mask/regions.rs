@@ -2,8 +2,9 @@
 
 use super::{Mask, Run};
 use crate::Rect;
-use crate::bounds::Bounds;
-use crate::simd::{Bitmap, low_bits};
+use crate::bitmap::Bitmap;
+use crate::bits::low_bits;
+use crate::geom::Bounds;
 
 /// Solid pixels that are joined by their sides or corners, from [`Mask::regions`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,11 +1,8 @@
-//! New masks from old: flipped, resized, grown and shrunk.
+//! New masks from old: flipped and resized.
 
 use super::{MAX_PIXELS, Mask, check_size};
 use crate::Error;
-use crate::bounds::{Bounds, sum};
-use crate::simd::offsets::for_each_tile;
-use crate::simd::tile::tile_of;
-use crate::simd::{Bitmap, low_bits};
+use crate::bitmap::Bitmap;
 
 impl Mask {
     /// Mirrored, left for right.
@@ -42,45 +39,6 @@ impl Mask {
         };
         Ok(Self { bitmap })
     }
-
-    /// Solid wherever a solid pixel is within `radius`, centre to centre.
-    ///
-    /// The result has `radius` more pixels on each side, so place it that much farther up and left.
-    ///
-    /// # Errors
-    /// If that size is past the limits.
-    pub fn grown(&self, radius: u32) -> Result<Self, Error> {
-        let [width, height] = [self.width(), self.height()].map(|side| u64::from(side) + 2 * u64::from(radius));
-        check_size(width, height, MAX_PIXELS)?;
-        let mut grown = Bitmap::new(width as u32, height as u32);
-        let offsets = grown.frame().moved([-2 * i64::from(radius); 2]);
-        for_each_tile(&disc(radius), &self.bitmap, offsets, &mut |place, tile| grown.add_tile(place, tile));
-        Ok(Self { bitmap: grown })
-    }
-
-    /// Solid only where every pixel within `radius` is, for a forgiving hitbox. The size stays the same.
-    #[must_use]
-    pub fn shrunk(&self, radius: u32) -> Self {
-        let (mut shrunk, reach) = (Bitmap::new(self.width(), self.height()), i64::from(radius));
-        let offsets = Bounds::new([0, 0], [self.width(), self.height()].map(|side| i64::from(side) - 2 * reach));
-        if !offsets.is_empty() {
-            let mut clear = self.clone();
-            clear.invert();
-            for_each_tile(&disc(radius), &clear.bitmap, offsets, &mut |place, blocked| {
-                let fits = tile_of(offsets, place);
-                shrunk.add_tile(sum(place, [reach; 2]), &std::array::from_fn(|row| fits[row] & !blocked[row]));
-            });
-        }
-        Self { bitmap: shrunk }
-    }
-}
-
-fn disc(radius: u32) -> Bitmap {
-    let reach = i64::from(radius);
-    Bitmap::from_words(2 * radius + 1, 2 * radius + 1, |strip, row| {
-        let (half, middle) = ((reach.pow(2) - (row as i64 - reach).pow(2)).isqrt(), reach - strip as i64 * 64);
-        low_bits(middle + half + 1) & !low_bits(middle - half)
-    })
 }
 
 fn with_height(bitmap: &Bitmap, height: u32) -> Bitmap {

@@ -1,7 +1,7 @@
 //! Frames from sprite sheets and atlases.
 
 use super::{Mask, check_inside};
-use crate::simd::Bitmap;
+use crate::bitmap::Bitmap;
 use crate::{Error, Rect};
 
 /// Each frame has a few hundred bytes of its own, so tiny cells of a huge image would exhaust memory.

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use crate::bounds::{Bounds, Point, WORLD, nearest_whole};
+use super::track::Track;
+use crate::geom::{Bounds, Point, WORLD, nearest_whole};
 use crate::polygon::segment::Segment;
-use crate::simd::track::Track;
 
 pub(super) struct Line {
     /// All ones for each axis that is mirrored, where a cell `x` becomes `!x`.

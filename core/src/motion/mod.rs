@@ -7,6 +7,7 @@ mod push;
 mod ray;
 mod search;
 mod sweep;
+mod track;
 mod walker;
 
 pub use push::Push;

@@ -20,10 +20,10 @@ use wide::u16x16;
 
 use super::obstacles::Obstacles;
 use crate::Placed;
-use crate::bounds::{Bounds, Point, difference};
-use crate::polygon::segment::rounded;
-use crate::simd::tile::{TILE_ROWS, Tile, is_clear, solid_rows};
-use crate::simd::{Kernel, Simd, Words, dispatch, low_bits, ones};
+use crate::bitmap::tile::{TILE_ROWS, Tile, is_clear, solid_rows};
+use crate::bits::{low_bits, ones};
+use crate::geom::{Bounds, Point, difference, rounded};
+use crate::simd::{Kernel, Simd, Words, dispatch};
 
 /// Wide enough to see a step on a slope of 1 in 8, and narrow enough for a row of the disc to fit 16 bits.
 pub(super) const RADIUS: i64 = 7;

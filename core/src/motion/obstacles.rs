@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::Placed;
-use crate::bounds::Bounds;
+use crate::geom::Bounds;
 
 /// This many need no allocation, and are as quickly scanned as searched.
 const FEW: usize = 64;

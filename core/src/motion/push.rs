@@ -2,10 +2,11 @@
 
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use crate::Placed;
-use crate::bounds::{Bounds, Point, difference, saturate};
-use crate::simd::offsets::mark_blocked;
-use crate::simd::tile::{TILE_ROWS, tile_of};
-use crate::simd::{Kernel, Simd, dispatch, either_side};
+use crate::bitmap::tile::{TILE_ROWS, tile_of};
+use crate::bits::either_side;
+use crate::geom::{Bounds, Point, difference, saturate};
+use crate::shape::offsets::mark_blocked;
+use crate::simd::{Kernel, Simd, dispatch};
 
 /// How far the first search looks: as far as one tile's columns reach. Each later one looks twice as far.
 const FIRST_REACH: i64 = 31;

@@ -5,8 +5,7 @@ use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{Block, Mover};
 use crate::Placed;
-use crate::bounds::{Bounds, Point, difference, saturate};
-use crate::polygon::segment::precise;
+use crate::geom::{Bounds, Point, difference, precise, saturate};
 use crate::simd::Words;
 
 /// Where a ray first enters a solid pixel.

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::line::Line;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles};
+use super::track::{PART, STRIDE, Track};
 use crate::Placed;
-use crate::bounds::{Bounds, Point, difference};
-use crate::simd::track::{PART, STRIDE, Track};
+use crate::geom::{Bounds, Point, difference};
 use crate::simd::{Kernel, Simd, Words, dispatch};
 
 /// The most steps that one test of a swept box may skip. Above it, the box of a diagonal is mostly far from the line.

@@ -7,7 +7,7 @@ use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{Block, Mover};
 use crate::Placed;
-use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
+use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
 use crate::simd::Words;
 
 /// Where a sweep was stopped.

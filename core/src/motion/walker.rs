@@ -2,7 +2,7 @@
 
 use super::obstacles::{Gather, Gathered, Obstacles, gather};
 use super::search::Block;
-use crate::bounds::{Bounds, Point, difference, saturate, sum, widen};
+use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
 use crate::{Mask, Placed};
 
 /// A character's position, moved so that it slides along walls, follows slopes and never ends overlapping.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::polygon::segment::precise;
+use crate::geom::precise;
 
 /// Finds the vertices in a thin strip at a cost that follows its height, whichever way it slants.
 pub(super) struct Corners {

@@ -7,7 +7,8 @@ use glam::DVec2;
 
 use super::corners::Corners;
 use crate::Polygon;
-use crate::polygon::segment::{Segment, precise};
+use crate::geom::precise;
+use crate::polygon::segment::Segment;
 
 /// Below this many splits, chains are cut in the middle: the farthest vertex of a comb or a spiral is always
 /// near an end, which would take quadratic time.

@@ -5,10 +5,11 @@ use std::fmt;
 use glam::DVec2;
 
 use super::probe::Cast;
-use super::segment::{Segment, precise, rounded};
+use super::segment::Segment;
 use super::tolerance::{BLOCKING_GAP, NEGLIGIBLE_GAP, skin};
 use super::tree::Index;
 use super::{Circle, Polygon};
+use crate::geom::{precise, rounded};
 
 /// Walls that one slide may turn along. A slide that needs more stops early, which is always safe.
 const MAX_TURNS: usize = 64;

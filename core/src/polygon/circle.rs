@@ -1,6 +1,6 @@
 //! Circles.
 
-use super::segment::precise;
+use crate::geom::precise;
 
 /// A solid disc. One with a negative radius, or a number that is not finite, hits nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]

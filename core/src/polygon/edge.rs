@@ -1,6 +1,7 @@
 //! Directed edges.
 
-use super::segment::{Segment, precise};
+use super::segment::Segment;
+use crate::geom::precise;
 
 /// A directed edge, from one point to another.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,9 @@ use glam::DVec2;
 
 use super::Arena;
 use super::probe::Nearest;
-use super::segment::{Foot, precise, rounded};
+use super::segment::Foot;
 use super::tolerance::{LEAST_GAP, skin};
+use crate::geom::{precise, rounded};
 
 /// Pushes, each out of the deepest wall, before that way is given up.
 const MAX_PUSHES: usize = 16;

@@ -23,12 +23,13 @@ use glam::DVec2;
 use probe::{Probe, Within};
 pub use queries::{Contact, Strike};
 use ring::{Crossings, Ring};
-use segment::{Segment, precise, rounded};
+use segment::Segment;
 use tolerance::MAX_COORDINATE;
 pub(crate) use tree::Extent;
 use tree::Index;
 
 use crate::Error;
+use crate::geom::{precise, rounded};
 
 /// A convex polygon with more edges than this is faster through its index than edge by edge.
 const MAX_SCANNED_EDGES: usize = 128;

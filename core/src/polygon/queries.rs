@@ -6,10 +6,11 @@ use wide::f32x4;
 use super::probe::{Cast, Nearest};
 use super::ray::Ray;
 use super::ring::Crossings;
-use super::segment::{Foot, precise, rounded};
+use super::segment::Foot;
 use super::tolerance::rounding;
 use super::tree::Extent;
 use super::{Circle, Polygon};
+use crate::geom::{precise, rounded};
 
 /// How a circle overlaps a polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]

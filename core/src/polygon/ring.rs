@@ -5,9 +5,10 @@ use wide::f32x8;
 
 use super::block::Block;
 use super::probe::Probe;
-use super::segment::{Segment, precise};
+use super::segment::Segment;
 use super::tree::{Extent, Node, Tree, round_down};
-use crate::simd::ones;
+use crate::bits::ones;
+use crate::geom::precise;
 
 /// Edges in a leaf of the tree.
 const LEAF: usize = 8;

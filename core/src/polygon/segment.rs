@@ -1,17 +1,8 @@
 //! One edge in `f64`, where every answer is decided.
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 
-#[inline(always)]
-pub(crate) fn precise(point: [f32; 2]) -> DVec2 {
-    Vec2::from(point).as_dvec2()
-}
-
-/// The nearest `f32`s, which are never infinite or a negative zero.
-#[inline]
-pub(crate) fn rounded(point: DVec2) -> [f32; 2] {
-    point.to_array().map(|value| (value as f32).clamp(f32::MIN, f32::MAX) + 0.0)
-}
+use crate::geom::precise;
 
 /// An edge with the solid on the side where [`Segment::side`] is positive.
 #[derive(Clone, Copy, Debug)]

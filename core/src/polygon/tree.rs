@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 use wide::f32x8;
 
-use super::segment::precise;
+use crate::geom::precise;
 
 /// A box that includes its border.
 #[derive(Clone, Copy, Debug)]

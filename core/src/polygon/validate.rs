@@ -10,9 +10,10 @@ use std::ops::Bound::{Excluded, Unbounded};
 
 use glam::DVec2;
 
-use super::segment::{Segment, precise};
+use super::segment::Segment;
 use super::tolerance::MAX_COORDINATE;
 use crate::Error;
+use crate::geom::precise;
 
 /// A vertex, and its number in the ring that the caller gave.
 type Numbered = (usize, [f32; 2]);

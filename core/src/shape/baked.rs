@@ -1,7 +1,7 @@
 //! A mask that owns its position.
 
 use super::{Form, Placed, shared};
-use crate::bounds::{Bounds, Point, difference, saturate, sum};
+use crate::geom::{Bounds, Point, difference, saturate, sum};
 use crate::{Error, Mask};
 
 /// Up to this size, it is cheaper to draw in a loose box and trim it than to find the least box first.

@@ -1,9 +1,9 @@
 //! How any two shapes meet: by the fastest way that they have, and otherwise tile by tile.
 
+use super::warp::Warp;
 use super::{Form, shared};
-use crate::bounds::{Point, sum};
+use crate::geom::{Point, sum};
 use crate::simd::Simd;
-use crate::simd::warp::Warp;
 
 #[inline(always)]
 pub(crate) fn overlaps(a: Form, b: Form) -> bool {

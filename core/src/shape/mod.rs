@@ -2,6 +2,8 @@
 
 mod baked;
 pub(crate) mod meet;
+mod morphology;
+pub(crate) mod offsets;
 mod paint;
 mod paths;
 mod placed;
@@ -9,18 +11,19 @@ mod pose;
 mod posed;
 mod queries;
 mod shared;
+mod warp;
+
+use glam::DVec2;
 
 pub use baked::Baked;
 pub use placed::Placed;
 pub use pose::{Pose, snap};
 pub use posed::Posed;
 
-use crate::bounds::{Bounds, Coverage, Point};
-use glam::DVec2;
-
+use self::warp::Warp;
+use crate::bitmap::tile::Tile;
+use crate::geom::{Bounds, Coverage, Point};
 use crate::simd::Simd;
-use crate::simd::tile::Tile;
-use crate::simd::warp::Warp;
 use crate::{Circle, Polygon};
 
 /// Whatever has a place in the world: a [`Placed`] or [`Posed`] mask, a [`Circle`], a `&`[`Polygon`], or an

@@ -2,9 +2,9 @@
 
 use super::{Form, Sealed, Shape, shared};
 use crate::Mask;
-use crate::bounds::Point;
-use crate::simd::Bitmap;
-use crate::simd::tile::Tile;
+use crate::bitmap::Bitmap;
+use crate::bitmap::tile::Tile;
+use crate::geom::Point;
 
 impl Mask {
     /// Makes the pixels of `brush` solid. The brush is any shape, placed in this mask's own coordinates; what

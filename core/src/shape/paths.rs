@@ -3,11 +3,11 @@
 use glam::DVec2;
 
 use super::{Form, Sealed, Shape};
-use crate::bounds::{Bounds, Coverage, Point, pixel_center};
+use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Coverage, Point, pixel_center, precise};
 use crate::polygon::Extent;
-use crate::polygon::segment::{Segment, precise};
-use crate::simd::low_bits;
-use crate::simd::tile::{TILE_ROWS, Tile};
+use crate::polygon::segment::Segment;
 use crate::{Circle, Polygon};
 
 impl Shape for Circle {}

@@ -2,9 +2,9 @@
 
 use super::{Form, Sealed, Shape};
 use crate::Mask;
-use crate::bounds::{Bounds, Coverage, Point, difference, sum, widen};
-use crate::simd::pair::Pair;
-use crate::simd::tile::{TILE_ROWS, Tile};
+use crate::bitmap::pair::Pair;
+use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::geom::{Bounds, Coverage, Point, difference, sum, widen};
 use crate::simd::{Simd, Words};
 
 /// A mask at a whole-pixel position, from [`Mask::at`]. Its queries are in world coordinates.

@@ -2,9 +2,8 @@
 
 use glam::{DMat2, DVec2};
 
-use crate::bounds::{Point, WORLD, saturate};
-use crate::polygon::segment::precise;
-use crate::simd::warp::SAMPLE;
+use super::warp::SAMPLE;
+use crate::geom::{Point, WORLD, precise, saturate};
 
 /// How a sprite is drawn: an image point p lands at `position + R(rotation) · scale · (p − pivot)`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,10 +5,9 @@ use std::fmt;
 use glam::{DMat2, DVec2};
 
 use super::pose::landing;
+use super::warp::Warp;
 use super::{Baked, Form, Placed, Pose, Sealed, Shape};
-use crate::bounds::{WORLD, widen};
-use crate::polygon::segment::precise;
-use crate::simd::warp::Warp;
+use crate::geom::{WORLD, precise, widen};
 use crate::{Error, Mask};
 
 /// A mask as it is drawn, from [`Mask::posed`] or [`Mask::transformed`]. Its queries are in world coordinates.

@@ -1,7 +1,7 @@
 //! What a sprite can be asked about another shape, written once for both kinds of sprite.
 
 use super::{Baked, Placed, Posed, Sealed, Shape, meet, shared};
-use crate::bounds::saturate;
+use crate::geom::saturate;
 use crate::{Error, Rect};
 
 macro_rules! sprite_queries {

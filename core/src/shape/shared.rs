@@ -5,9 +5,9 @@
 //! in turn. So the cost follows outlines and answers, and not boxes.
 
 use super::Form;
-use crate::bounds::{Bounds, Coverage, Point};
-use crate::simd::tile::{TILE_ROWS, Tile, bounds_of_words, corners, first_bit, is_clear, tile_of};
-use crate::simd::warp::BLOCK;
+use super::warp::BLOCK;
+use crate::bitmap::tile::{TILE_ROWS, Tile, bounds_of_words, corners, first_bit, is_clear, tile_of};
+use crate::geom::{Bounds, Coverage, Point};
 use crate::simd::{Kernel, Simd, dispatch};
 
 /// A part up to this size is rasterised without asking the shapes about it.

@@ -11,7 +11,7 @@ impl Simd for Scalar {
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Word(u64);
+pub(crate) struct Word(u64);
 
 // SAFETY: one `u64`.
 unsafe impl Words for Word {
@@ -55,7 +55,7 @@ unsafe impl Words for Word {
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Int(pub u32);
+pub(crate) struct Int(pub u32);
 
 // SAFETY: one `u32`.
 unsafe impl Ints for Int {

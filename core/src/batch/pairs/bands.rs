@@ -2,11 +2,11 @@
 
 use std::iter::successors;
 
-use super::List;
 use super::deal::{Filler, Hand, Key};
 use super::entries::{Entries, resized};
 use super::layout::{Corners, Layout, Survey};
-use super::sort::{self, sizes_to_starts, take_place};
+use super::sort::{sizes_to_starts, take_place};
+use super::{List, sort};
 use crate::batch::threads;
 use crate::shape::Sealed;
 use crate::simd::{Kernel, Simd, dispatch};

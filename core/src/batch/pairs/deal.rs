@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::entries::{Room, resized, take};
 use super::layout::{Corners, Layout, Survey};
-use super::sort::{self, Counts, sizes_to_starts, take_place};
+use super::sort;
+use super::sort::{Counts, sizes_to_starts, take_place};
 use crate::batch::threads;
 use crate::simd::prefetch;
 

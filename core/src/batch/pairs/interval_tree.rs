@@ -1,6 +1,6 @@
 //! An interval tree over intervals that are known beforehand, each of which is active for a while.
 
-use crate::simd::ones;
+use crate::bits::ones;
 
 const FANOUT: usize = 8;
 

@@ -4,7 +4,7 @@ use wide::u32x4;
 
 use super::bands::Bands;
 use super::sort::MAX_DIGIT_BITS;
-use crate::bounds::Bounds;
+use crate::geom::Bounds;
 use crate::simd::Ints;
 
 /// A band is 2 to this power times a typical box's height: few boxes then lie in two, and few more share

@@ -8,8 +8,9 @@ use super::entries::View;
 use super::layout::Layout;
 use super::plane_sweep::boxes_meet;
 use super::{List, RealBoxes};
+use crate::bits::{low_bits, ones};
 use crate::shape::{Sealed, meet};
-use crate::simd::{Ints, Kernel, Simd, dispatch, low_bits, ones};
+use crate::simd::{Ints, Kernel, Simd, dispatch};
 
 /// Pairs of boxes that wait for their exact tests, while the caller's items are fetched.
 const BATCH: usize = 64;

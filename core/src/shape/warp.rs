@@ -4,11 +4,13 @@
 //! stepped from there in fixed point, so a pixel's answer depends on neither the query nor the back end.
 
 use glam::{DMat2, DVec2};
+use smallvec::SmallVec;
 
-use super::scalar::Int;
-use super::tile::{TILE_ROWS, Tile};
-use super::{Bitmap, Ints, Kernel, Simd, Words, dispatch, low_bits, ones};
-use crate::bounds::{Bounds, Coverage, Point, WORLD, nearest_whole};
+use crate::bitmap::Bitmap;
+use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::bits::{low_bits, ones};
+use crate::geom::{Bounds, Coverage, Point, WORLD, nearest_whole, pixel_corner};
+use crate::simd::{Int, Ints, Kernel, Simd, Words, dispatch};
 
 /// The side of a block. Tiles that are clipped to a warp must start at a multiple of it.
 pub(crate) const BLOCK: i64 = 8;
@@ -46,7 +48,7 @@ impl<'a> Warp<'a> {
         let (solid, determinant) = (bitmap.bounds(), to_world.determinant());
         let DMat2 { x_axis: x, y_axis: y } = to_world;
         let to_image = DMat2::from_cols(DVec2::new(y.y, -x.y), DVec2::new(-y.x, x.x)) * determinant.recip();
-        let (min, max) = (precise(solid.corner()), precise([solid.right, solid.bottom]));
+        let (min, max) = (pixel_corner(solid.corner()), pixel_corner([solid.right, solid.bottom]));
         let middle = position + to_world * ((min + max) / 2.0 - pivot);
         let half = to_world.abs() * ((max - min) / 2.0);
         let usable =
@@ -58,7 +60,7 @@ impl<'a> Warp<'a> {
     /// A bitmap at a whole position.
     #[inline(always)]
     pub(crate) fn upright(bitmap: &'a Bitmap, position: Point) -> Self {
-        let (anchor, bounds) = (precise(position) - SAMPLE, bitmap.bounds().moved(position));
+        let (anchor, bounds) = (pixel_corner(position) - SAMPLE, bitmap.bounds().moved(position));
         Self { bitmap, to_image: DMat2::IDENTITY, anchor, pivot: DVec2::ZERO, bounds }
     }
 
@@ -80,8 +82,8 @@ impl<'a> Warp<'a> {
     /// Judges `area` by the image's pixels in a box round what it maps to.
     #[inline(always)]
     pub(crate) fn coverage<W: Words>(&self, area: Bounds) -> Coverage {
-        let half = precise([area.width() - 1, area.height() - 1]) / 2.0;
-        let from_anchor = precise(area.corner()) + half - self.anchor;
+        let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
+        let from_anchor = pixel_corner(area.corner()) + half - self.anchor;
         let (middle, stretch) = (self.to_image * from_anchor + self.pivot, self.to_image.abs());
         let rounding = 1e-15 * (stretch * (from_anchor.abs() + half) + self.pivot.abs());
         let reach = stretch * half + steps(self.to_image) * 1e-5 + 1e-7 + rounding;
@@ -112,11 +114,6 @@ impl<'a> Warp<'a> {
             *rows = kept;
         }
     }
-}
-
-#[inline(always)]
-fn precise([x, y]: Point) -> DVec2 {
-    DVec2::new(x as f64, y as f64)
 }
 
 const ROUGH_BITS: u32 = 12;
@@ -195,7 +192,7 @@ impl<'a> Sampler<'a> {
     /// The solid pixels among `wanted` in the block at `corner`, one byte a row.
     #[inline(always)]
     fn block<I: Ints>(&self, corner: Point, wanted: u64) -> u64 {
-        let (at, mut solid) = (self.to_image(precise(corner)), 0);
+        let (at, mut solid) = (self.to_image(pixel_corner(corner)), 0);
         for first in (0..64).step_by(I::LANES) {
             if wanted >> first & low_bits(I::LANES as i64) != 0 {
                 solid |= self.lanes::<I>(at, first) << first;
@@ -206,7 +203,7 @@ impl<'a> Sampler<'a> {
 
     #[inline(always)]
     fn pixel(&self, [x, y]: Point) -> bool {
-        self.lanes::<Int>(self.to_image(precise([x & -BLOCK, y & -BLOCK])), ((y & 7) * 8 + (x & 7)) as usize) != 0
+        self.lanes::<Int>(self.to_image(pixel_corner([x & -BLOCK, y & -BLOCK])), ((y & 7) * 8 + (x & 7)) as usize) != 0
     }
 
     #[inline(always)]
@@ -219,7 +216,7 @@ impl<'a> Sampler<'a> {
     fn lattice<I: Ints>(&self, corner: Point, pitch: Point) -> u64 {
         const LATTICE: [[u32; 16]; 2] =
             [[0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3], [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]];
-        let (start, matrix) = (self.to_image(precise(corner)), self.warp.to_image);
+        let (start, matrix) = (self.to_image(pixel_corner(corner)), self.warp.to_image);
         let (across, down, mut solid) = (matrix.x_axis * pitch[0] as f64, matrix.y_axis * pitch[1] as f64, 0);
         for first in (0..16).step_by(I::LANES) {
             let (columns, rows) = (I::load(&LATTICE[0][first..]), I::load(&LATTICE[1][first..]));
@@ -233,8 +230,8 @@ impl<'a> Sampler<'a> {
     /// False only if no world pixel of `area` is solid: the image is clear in a box round what it maps to.
     #[inline(always)]
     fn may_hold<W: Words>(&self, area: Bounds) -> bool {
-        let half = precise([area.width() - 1, area.height() - 1]) / 2.0;
-        let middle = self.to_image(precise(area.corner()) + half);
+        let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
+        let middle = self.to_image(pixel_corner(area.corner()) + half);
         let reach = self.warp.to_image.abs() * half + self.doubt;
         self.warp.bitmap.any_in::<W>(Bounds::touched_by([middle - reach, middle + reach]))
     }
@@ -257,12 +254,12 @@ impl Kernel for Search<'_> {
             return true;
         }
         // One half waits for each split on the way down; a side of the world halves at most 43 times.
-        let (mut waiting, mut count) = ([const { std::mem::MaybeUninit::<Bounds>::uninit() }; 96], 0);
+        let mut waiting = SmallVec::<[Bounds; 96]>::new();
         loop {
             if a.may_hold::<S::Words>(area) && b.may_hold::<S::Words>(area) {
                 if let Some([first, second]) = halves(area) {
-                    waiting[count].write(second);
-                    (area, count) = (first, count + 1);
+                    waiting.push(second);
+                    area = first;
                     continue;
                 }
                 let corner = [area.left & -BLOCK, area.top & -BLOCK];
@@ -270,9 +267,8 @@ impl Kernel for Search<'_> {
                     return true;
                 }
             }
-            let Some(last) = count.checked_sub(1) else { return false };
-            // SAFETY: every entry below `count` has been written.
-            (area, count) = (unsafe { waiting[last].assume_init() }, last);
+            let Some(next) = waiting.pop() else { return false };
+            area = next;
         }
     }
 }

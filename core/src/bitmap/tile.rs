@@ -1,8 +1,8 @@
 //! A block of pixels or offsets, small enough for the stack and as tall as the widest vector.
 
-use super::lanes::MAX_ROWS;
-use super::low_bits;
-use crate::bounds::{Bounds, Point};
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Point};
+use crate::simd::MAX_ROWS;
 
 pub(crate) const TILE_ROWS: usize = MAX_ROWS;
 

@@ -3,10 +3,12 @@
 //! A mover's pixel is blocked at the offsets that carry it onto the obstacle: a shifted copy of the obstacle.
 //! The mover is blocked on the union of those copies, and a run of pixels gives a smear, made by doubling.
 
-use super::pair::Pair;
-use super::tile::{TILE_ROWS, Tile, corners, tile_of};
-use super::{Bitmap, Kernel, Simd, Words, dispatch, low_bits};
-use crate::bounds::{Bounds, Point, difference};
+use crate::bitmap::Bitmap;
+use crate::bitmap::pair::Pair;
+use crate::bitmap::tile::{TILE_ROWS, Tile, corners, tile_of};
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Point, difference};
+use crate::simd::{Kernel, Simd, Words, dispatch};
 
 /// A free tile costs all that two masks share, so between masks above this area a coarse test goes first.
 const BIG_AREA: i64 = 512 * 512;

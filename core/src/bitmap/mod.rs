@@ -1,15 +1,18 @@
 //! The grid of words behind a mask. It lives here because the kernels' unchecked loads rest on its layout.
 
+mod hull;
+pub(crate) mod pack;
+pub(crate) mod pair;
 mod shrink;
+pub(crate) mod tile;
 mod write;
 
 use std::marker::PhantomData;
 
-use super::hull::{Hull, Span};
-use super::lanes::MAX_ROWS;
-use super::scalar::Word;
-use super::{Ints, Words, low_bits};
-use crate::bounds::{Bounds, Point};
+use self::hull::{Hull, Span};
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Point};
+use crate::simd::{Ints, MAX_ROWS, Word, Words};
 
 /// Zero rows before and after each strip, so that a vector may hang over either end and no loop has a tail.
 const PADDING: usize = MAX_ROWS;
@@ -86,7 +89,7 @@ impl Bitmap {
     }
 
     #[inline(always)]
-    pub(super) fn hull(&self) -> &Hull {
+    fn hull(&self) -> &Hull {
         &self.hull
     }
 
@@ -113,19 +116,19 @@ impl Bitmap {
     }
 
     #[inline(always)]
-    pub(super) fn stride(&self) -> usize {
+    fn stride(&self) -> usize {
         self.stride
     }
 
     /// Where row `top` would be in the strip that holds column `x`.
     #[inline(always)]
-    pub(super) fn address(&self, x: i64, top: i64) -> *const u64 {
+    fn address(&self, x: i64, top: i64) -> *const u64 {
         self.words.as_ptr().wrapping_add(PADDING + x as usize / 64 * self.stride).wrapping_offset(top as isize)
     }
 
     /// The first strip's rows from `top`, which are clear if that is below the image.
     #[inline(always)]
-    pub(super) fn first_strip<W: Words>(&self, top: i64) -> W {
+    fn first_strip<W: Words>(&self, top: i64) -> W {
         // SAFETY: there is always a first strip, and the row is clamped.
         unsafe { self.rows_unchecked(0, (top as u64).min(self.height.into()) as i64) }
     }
@@ -172,7 +175,7 @@ impl Bitmap {
 
     /// The pixel at each lane's `x` and `y`, clear outside the image.
     #[inline(always)]
-    pub(super) fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
+    pub fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
         let inside = x.less_than(I::splat(self.width)) & y.less_than(I::splat(self.height));
         let word = x.shift_down(6).mul(I::splat(self.stride as u32)).add(y);
         word.mul(I::splat(64)).add(x.and(I::splat(63))).gather_bits(&self.words[PADDING..]) & inside

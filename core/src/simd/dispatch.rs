@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use super::Simd;
 use super::portable::Portable;
 use super::scalar::Scalar;
-use crate::Error;
 
 /// A set of CPU instructions that the pixel kernels can run on. All give the same answers.
 ///
@@ -47,16 +46,13 @@ impl Backend {
         ALL.into_iter().filter(|backend| backend.is_available())
     }
 
-    /// Makes every later query in the process use this back end, for tests and benchmarks.
-    ///
-    /// # Errors
-    /// If this CPU does not have it.
-    pub fn pin(self) -> Result<(), Error> {
-        if !self.is_available() {
-            return Err(Error::BackendUnavailable { backend: self });
+    /// Makes this the active back end, if the CPU has it, and says whether it does.
+    pub(crate) fn activate(self) -> bool {
+        let is_available = self.is_available();
+        if is_available {
+            ACTIVE.store(self as u8, Relaxed);
         }
-        ACTIVE.store(self as u8, Relaxed);
-        Ok(())
+        is_available
     }
 
     #[cold]
@@ -114,7 +110,7 @@ pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
 /// [`dispatch`] for a kernel that `join` makes from two parts. Parts of up to two words travel in registers;
 /// a larger struct goes through memory, where a stalled store costs more than a whole small query.
 #[inline(always)]
-pub(super) fn dispatch_parts<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
+pub(crate) fn dispatch_parts<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
     #[cfg(target_arch = "x86_64")]
     match ACTIVE.load(Relaxed) {
         // SAFETY: `ACTIVE` only holds back ends whose instructions were detected.

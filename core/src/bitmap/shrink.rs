@@ -1,8 +1,8 @@
 //! Drawing a bitmap's summaries, or the bitmap itself, in round its solid pixels.
 
+use super::hull::Span;
 use super::{Bitmap, PADDING};
-use crate::bounds::Bounds;
-use crate::simd::hull::Span;
+use crate::geom::Bounds;
 
 impl Bitmap {
     /// Makes the spans and bounds the least again, after pixels in `erased` have been cleared. It reads outward from

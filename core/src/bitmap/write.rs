@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::hull::Span;
+use super::tile::{TILE_ROWS, Tile, bounds_of_words};
 use super::{Bitmap, PADDING};
-use crate::bounds::{Bounds, Point};
-use crate::simd::hull::Span;
-use crate::simd::low_bits;
-use crate::simd::tile::{TILE_ROWS, Tile, bounds_of_words};
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Point};
 
 impl Bitmap {
     /// Asks for `word(strip, row)` row after row. The caller has checked the size against the mask limits.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ones;
+use crate::bits::ones;
 
 /// Columns that share an entry.
 const GROUP: usize = 8;

@@ -1,6 +1,7 @@
 //! Packing pixels into bits.
 
-use super::{Bitmap, Ints, Kernel, Simd, dispatch};
+use super::Bitmap;
+use crate::simd::{Ints, Kernel, Simd, dispatch};
 
 /// Which pixels are solid, each being three bytes of colour and then alpha.
 #[derive(Clone, Copy)]

@@ -6,12 +6,11 @@
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::backend::dispatch_parts;
+use super::Bitmap;
 use super::hull::Span;
-use super::lanes::MAX_ROWS;
 use super::tile::{TILE_ROWS, first_bit};
-use super::{Bitmap, Kernel, Simd, Words};
-use crate::bounds::{Bounds, Point, sum};
+use crate::geom::{Bounds, Point, sum};
+use crate::simd::{Kernel, MAX_ROWS, Simd, Words, dispatch_parts};
 
 /// Both bitmaps are one strip wide, and one is at most [`SMALL_ROWS`] tall: one strip, mostly with no branch.
 const SMALL: u8 = 0;

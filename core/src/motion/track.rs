@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::lanes::MAX_ROWS;
-use super::{Bitmap, Words, low_bits};
-use crate::bounds::{Bounds, Point, nearest_whole};
+use crate::bitmap::Bitmap;
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Point, nearest_whole};
+use crate::simd::{MAX_ROWS, Words};
 
 /// Steps that share a patch.
 pub(crate) const STRIDE: i64 = 16;

@@ -1,6 +1,6 @@
 //! Rectangles of whole pixels, as users see them.
 
-use crate::bounds::{Bounds, saturate, widen};
+use super::{Bounds, saturate, widen};
 
 /// A rectangle of whole pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

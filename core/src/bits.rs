@@ -1,0 +1,24 @@
+//! The bits of one word.
+
+/// A word with its lowest `count` bits set; `count` is clamped to `0..=64`.
+#[inline(always)]
+pub(crate) fn low_bits(count: i64) -> u64 {
+    !u64::MAX.unbounded_shl(count.clamp(0, 64) as u32)
+}
+
+/// The indices of a word's set bits, ascending.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (word != 0).then_some(word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        index
+    })
+}
+
+/// The last set bit before `split`, and the first from there on.
+#[inline(always)]
+pub(crate) fn either_side(word: u64, split: i64) -> impl Iterator<Item = i64> {
+    let (before, after) = (word & low_bits(split), word & !low_bits(split));
+    [before.checked_ilog2(), (after != 0).then_some(after.trailing_zeros())].into_iter().flatten().map(i64::from)
+}

@@ -1,0 +1,58 @@
+//! Points, and conversions between the user's `i32` and `f32` and our `i64` and `f64`.
+
+use glam::{DVec2, Vec2};
+
+/// Far past any `i32` position, and far from overflowing.
+pub(crate) const WORLD: f64 = (1_u64 << 44) as f64;
+
+/// A pixel, or the offset between two.
+pub(crate) type Point = [i64; 2];
+
+#[inline(always)]
+pub(crate) fn widen([x, y]: [i32; 2]) -> Point {
+    [x.into(), y.into()]
+}
+
+#[inline(always)]
+pub(crate) fn saturate(point: Point) -> [i32; 2] {
+    point.map(|value| value.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+}
+
+#[inline(always)]
+pub(crate) fn sum(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+#[inline(always)]
+pub(crate) fn difference(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+/// Rounds a value within ±2^51, without the library call of `round` or the range checks of `as`.
+#[inline(always)]
+pub(crate) fn nearest_whole(value: f64) -> i64 {
+    // A sum of this size has no bits for a fraction, so its low bits are the whole number.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+}
+
+#[inline(always)]
+pub(crate) fn pixel_corner([x, y]: Point) -> DVec2 {
+    DVec2::new(x as f64, y as f64)
+}
+
+#[inline(always)]
+pub(crate) fn pixel_center([x, y]: Point) -> DVec2 {
+    DVec2::new(x as f64 + 0.5, y as f64 + 0.5)
+}
+
+#[inline(always)]
+pub(crate) fn precise(point: [f32; 2]) -> DVec2 {
+    Vec2::from(point).as_dvec2()
+}
+
+/// The nearest `f32`s, which are never infinite or a negative zero.
+#[inline]
+pub(crate) fn rounded(point: DVec2) -> [f32; 2] {
+    point.to_array().map(|value| (value as f32).clamp(f32::MIN, f32::MAX) + 0.0)
+}
