@@ -8,7 +8,7 @@ use crate::simd::{Kernel, Simd, dispatch};
 const SAMPLE: usize = 128;
 
 /// Items that a search for any hit tests between looks at its answers.
-const BLOCK: usize = 2048;
+const CHUNK: usize = 2048;
 
 pub(super) trait Test<'a, T: 'a>: Sync {
     /// One bit for each of at most [`WORD`] items. Adds roughly the time that they take to `nanoseconds`.
@@ -38,7 +38,7 @@ pub(super) fn all<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T], hits: &m
 #[inline(always)]
 pub(super) fn any<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T]) -> bool {
     let search = |items: &'a [T]| {
-        let words = &mut [0; BLOCK / WORD][..items.len().div_ceil(WORD)];
+        let words = &mut [0; CHUNK / WORD][..items.len().div_ceil(WORD)];
         let nanoseconds = dispatch(Scan { test, items, words });
         (words.iter().any(|&word| word != 0), nanoseconds)
     };
@@ -46,8 +46,8 @@ pub(super) fn any<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T]) -> bool 
     let (found, nanoseconds) = search(sample);
     found
         || match threads::worth(nanoseconds * rest.len() as u64 / SAMPLE as u64) {
-            1 => rest.chunks(BLOCK).any(|block| search(block).0),
-            _ => threads::any_run(rest, BLOCK, |block| search(block).0),
+            1 => rest.chunks(CHUNK).any(|chunk| search(chunk).0),
+            _ => threads::any_run(rest, CHUNK, |chunk| search(chunk).0),
         }
 }
 

@@ -1,4 +1,4 @@
-//! Connected regions, by joining the runs of neighbouring rows.
+//! Connected regions, by union-find over the runs of neighbouring rows.
 
 use super::{Mask, Run};
 use crate::Rect;

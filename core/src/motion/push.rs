@@ -51,7 +51,7 @@ impl Placed<'_> {
 
     fn escape(self, reach: i64, obstacles: Obstacles) -> Option<Push> {
         let Some(blocker) = obstacles.blocker(self) else { return Some(Push { by: [0, 0], obstacle: None }) };
-        let by = dispatch(Nearest { mover: self, obstacles, reach })?;
+        let by = dispatch(ShortestEscape { mover: self, obstacles, reach })?;
         Some(Push { by: saturate(by), obstacle: Some(blocker.index) })
     }
 }
@@ -64,13 +64,13 @@ fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
 
 /// The best free offset within `reach`. Tiles of offsets are tested from the middle outward, each only if it
 /// could beat the best so far.
-struct Nearest<'a> {
+struct ShortestEscape<'a> {
     mover: Placed<'a>,
     obstacles: Obstacles<'a>,
     reach: i64,
 }
 
-impl Kernel for Nearest<'_> {
+impl Kernel for ShortestEscape<'_> {
     type Output = Option<Point>;
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::line::Line;
 use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
-use super::search::{Block, Mover};
+use super::search::{BlockedStep, Mover};
 use crate::Placed;
 use crate::geom::{Bounds, Point, difference, precise, saturate};
 use crate::simd::Words;
@@ -62,7 +62,7 @@ impl Ray {
     }
 
     fn cast(&self, obstacles: Obstacles) -> Option<(usize, RayHit)> {
-        let Block { obstacle, from, to } = self.line.first_block(Cell, obstacles)?;
+        let BlockedStep { obstacle, from, to } = self.line.first_block(Cell, obstacles)?;
         if from == to {
             return Some((
                 obstacle.index,

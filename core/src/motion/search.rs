@@ -30,7 +30,7 @@ pub(super) trait Mover: Copy {
 }
 
 /// The step that could not be taken; from the first cell to itself, if the mover is blocked there.
-pub(super) struct Block<'a> {
+pub(super) struct BlockedStep<'a> {
     pub obstacle: Obstacle<'a>,
     pub from: Point,
     pub to: Point,
@@ -39,12 +39,12 @@ pub(super) struct Block<'a> {
 impl Line {
     /// The first step that `mover` cannot take.
     #[inline(always)]
-    pub fn first_block<'a>(&self, mover: impl Mover, obstacles: Obstacles<'a>) -> Option<Block<'a>> {
-        let (diagonal, obstacle) = dispatch(&Search { line: self, mover, obstacles });
+    pub fn first_block<'a>(&self, mover: impl Mover, obstacles: Obstacles<'a>) -> Option<BlockedStep<'a>> {
+        let (diagonal, obstacle) = dispatch(&LineSearch { line: self, mover, obstacles });
         let obstacle = *obstacle?;
         let [preferred, other] = self.cells((diagonal - 1).max(self.diagonals().start));
         let from = if preferred != other && is_blocked(mover, preferred, obstacles) { other } else { preferred };
-        Some(Block { obstacle, from, to: self.cells(diagonal)[0] })
+        Some(BlockedStep { obstacle, from, to: self.cells(diagonal)[0] })
     }
 
     /// The obstacles of a list that are near a mover whose box in cell (0, 0) is `body`.
@@ -59,14 +59,14 @@ fn is_blocked(mover: impl Mover, cell: Point, obstacles: Obstacles) -> bool {
 }
 
 /// Finds the first blocked diagonal, and the first obstacle that blocks it.
-struct Search<'s, 'a, M> {
+struct LineSearch<'s, 'a, M> {
     line: &'s Line,
     mover: M,
     obstacles: Obstacles<'a>,
 }
 
 // By reference and with an output of two words, so that neither is copied through memory.
-impl<'a, M: Mover> Kernel for &Search<'_, 'a, M> {
+impl<'a, M: Mover> Kernel for &LineSearch<'_, 'a, M> {
     type Output = (i64, Option<&'a Obstacle<'a>>);
 
     #[inline(always)]
@@ -95,7 +95,7 @@ impl<'a, M: Mover> Kernel for &Search<'_, 'a, M> {
     }
 }
 
-impl<M: Mover> Search<'_, '_, M> {
+impl<M: Mover> LineSearch<'_, '_, M> {
     /// Leaps while the box that the mover sweeps is clear, and closes in by halves where it is not.
     #[inline(always)]
     fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {

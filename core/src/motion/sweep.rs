@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::line::Line;
 use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
-use super::search::{Block, Mover};
+use super::search::{BlockedStep, Mover};
 use crate::Placed;
 use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
 use crate::simd::Words;
@@ -60,7 +60,7 @@ impl Placed<'_> {
     }
 
     fn impact(self, motion: Point, obstacles: Obstacles) -> Option<(usize, Impact)> {
-        let Block { obstacle, from, to } = self.first_block(motion, obstacles)?;
+        let BlockedStep { obstacle, from, to } = self.first_block(motion, obstacles)?;
         if from == to {
             let (stop, point) = (saturate(self.position), self.first_overlap(obstacle.placed)?);
             return Some((obstacle.index, Impact { stop, point, normal: [0.0; 2], started_inside: true }));
@@ -74,7 +74,7 @@ impl Placed<'_> {
 
     /// The block's cells are offsets from its position.
     #[inline(always)]
-    pub(super) fn first_block<'a>(self, motion: Point, obstacles: Obstacles<'a>) -> Option<Block<'a>> {
+    pub(super) fn first_block<'a>(self, motion: Point, obstacles: Obstacles<'a>) -> Option<BlockedStep<'a>> {
         line_of(motion).first_block(self, obstacles)
     }
 

@@ -27,7 +27,7 @@ const ONE: f64 = (1_u64 << FRACTION_BITS) as f64;
 const FARTHEST: f64 = 500_000.0;
 
 /// Far more than the error of a place on the longest track.
-const DOUBT: i64 = 1 << (FRACTION_BITS - 10);
+const ERROR_BOUND: i64 = 1 << (FRACTION_BITS - 10);
 
 /// Aligned, because a store across two cache lines is slow.
 #[repr(C, align(64))]
@@ -68,17 +68,17 @@ impl Track {
     pub fn bounds(self, steps: i64) -> Bounds {
         let last = self.after(steps - 1).place;
         let corner = [self.place[0].min(last[0]), self.place[1].min(last[1])];
-        let side = |step: i64| (((steps - 1) * step.abs() + 2 * DOUBT) >> FRACTION_BITS) + 2;
-        Bounds::new(corner.map(|least| (least - DOUBT) >> FRACTION_BITS), self.step.map(side))
+        let side = |step: i64| (((steps - 1) * step.abs() + 2 * ERROR_BOUND) >> FRACTION_BITS) + 2;
+        Bounds::new(corner.map(|least| (least - ERROR_BOUND) >> FRACTION_BITS), self.step.map(side))
     }
 
     /// Whether the place is too near a pixel's corner to say which pixel it is in.
     #[inline(always)]
-    fn is_doubtful(self) -> bool {
-        (self.place[0] + DOUBT) as u32 <= 2 * DOUBT as u32
+    fn is_near_corner(self) -> bool {
+        (self.place[0] + ERROR_BOUND) as u32 <= 2 * ERROR_BOUND as u32
     }
 
-    /// The first of `steps` at which a part of a mover is blocked, asking `is_blocked` about doubtful ones. The
+    /// The first of `steps` at which a part of a mover is blocked, asking `is_blocked` about those near a corner. The
     /// part's corner is at the place, its size is at most [`PART`], and `rows` gives its pixels from a row down.
     #[inline(always)]
     pub fn first_blocked<W: Words>(
@@ -116,7 +116,7 @@ impl Track {
                     for row in (0..part_rows).step_by(W::ROWS) {
                         shared = shared.or(W::load(&patch[row..]).shift_down(x).and(W::load(&part[row..])));
                     }
-                    let stops = if track.is_doubtful() { is_blocked(step) } else { shared.any() };
+                    let stops = if track.is_near_corner() { is_blocked(step) } else { shared.any() };
                     if stops {
                         return Some(step);
                     }

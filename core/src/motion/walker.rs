@@ -1,7 +1,7 @@
 //! A character that walks over pixels.
 
 use super::obstacles::{Gather, Gathered, Obstacles, gather};
-use super::search::Block;
+use super::search::BlockedStep;
 use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
 use crate::{Mask, Placed};
 
@@ -134,7 +134,7 @@ impl Walk<'_> {
                 [rest[0].signum(), 0]
             } else {
                 let block = self.body.first_block(rest, self.obstacles);
-                let (free, blocked) = block.map_or((rest, rest), |Block { from, to, .. }| (from, to));
+                let (free, blocked) = block.map_or((rest, rest), |BlockedStep { from, to, .. }| (from, to));
                 (self.body, rest) = (self.body.moved(free), difference(rest, free));
                 difference(blocked, free)
             };

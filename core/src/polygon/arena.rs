@@ -4,10 +4,10 @@ use std::fmt;
 
 use glam::DVec2;
 
+use super::bvh::Index;
 use super::probe::Cast;
 use super::segment::Segment;
 use super::tolerance::{BLOCKING_GAP, NEGLIGIBLE_GAP, skin};
-use super::tree::Index;
 use super::{Circle, Polygon};
 use crate::geom::{precise, rounded};
 

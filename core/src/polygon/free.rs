@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use super::Arena;
-use super::probe::Nearest;
+use super::probe::NearestEdge;
 use super::segment::Foot;
 use super::tolerance::{LEAST_GAP, skin};
 use crate::geom::{precise, rounded};
@@ -50,7 +50,7 @@ impl Arena {
             .frame()
             .and_then(|frame| frame.nearest_if(center, |inside| if inside { reach } else { f64::INFINITY }));
         let mut deepest = framed.map(|foot| Foot { distance: -foot.distance, direction: -foot.direction, ..foot });
-        self.index.search(&mut Nearest::within(reach, center, self.magnitude), |_, obstacle| {
+        self.index.search(&mut NearestEdge::within(reach, center, self.magnitude), |_, obstacle| {
             let foot = self.obstacles()[obstacle].nearest(center, reach);
             deepest = [deepest, foot].into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance));
         });

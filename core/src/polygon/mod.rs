@@ -1,9 +1,10 @@
 //! Paths: edges, circles, polygons and the arena.
 
 mod arena;
-mod block;
+mod bvh;
 mod circle;
 mod edge;
+mod edge_lanes;
 mod free;
 mod probe;
 mod queries;
@@ -11,12 +12,13 @@ mod ray;
 mod ring;
 pub(crate) mod segment;
 mod tolerance;
-mod tree;
 mod validate;
 
 use std::fmt;
 
 pub use arena::{Arena, Slide, Wall};
+pub(crate) use bvh::Extent;
+use bvh::Index;
 pub use circle::Circle;
 pub use edge::Edge;
 use glam::DVec2;
@@ -25,8 +27,6 @@ pub use queries::{Contact, Strike};
 use ring::{Crossings, Ring};
 use segment::Segment;
 use tolerance::MAX_COORDINATE;
-pub(crate) use tree::Extent;
-use tree::Index;
 
 use crate::Error;
 use crate::geom::{precise, rounded};

@@ -3,22 +3,22 @@
 use glam::{DVec2, Vec2};
 use wide::{f32x4, f32x8};
 
-use super::block::Block;
+use super::bvh::{Extent, Node, Traversal};
+use super::edge_lanes::EdgeLanes;
 use super::segment::Segment;
 use super::tolerance::rounding;
-use super::tree::{Extent, Guide, Node};
 
 /// A limit that no key is under, which ends a search.
 const DONE: f32 = -1.0;
 
-pub(super) trait Probe: Guide {
+pub(super) trait Probe: Traversal {
     /// The lanes of the edges that may matter.
-    fn sift(&self, block: &Block) -> f32x4;
+    fn sift(&self, edges: &EdgeLanes) -> f32x4;
     fn visit(&mut self, segment: Segment);
 }
 
 /// The edge nearest to a point, or any edge within reach of it.
-pub(super) struct Nearest {
+pub(super) struct NearestEdge {
     point: DVec2,
     lanes: Vec2,
     magnitude: f32,
@@ -29,7 +29,7 @@ pub(super) struct Nearest {
     pub found: Option<Segment>,
 }
 
-impl Nearest {
+impl NearestEdge {
     /// `magnitude` is that of the coordinates to be searched.
     #[inline]
     pub fn within(reach: f64, point: DVec2, magnitude: f32) -> Self {
@@ -51,7 +51,7 @@ impl Nearest {
     }
 }
 
-impl Guide for Nearest {
+impl Traversal for NearestEdge {
     #[inline(always)]
     fn keys(&self, node: &Node) -> f32x8 {
         let gap = |axis: usize| {
@@ -67,10 +67,10 @@ impl Guide for Nearest {
     }
 }
 
-impl Probe for Nearest {
+impl Probe for NearestEdge {
     #[inline(always)]
-    fn sift(&self, block: &Block) -> f32x4 {
-        !block.squared_distance(block.locate(self.lanes)).simd_gt(f32x4::splat(self.limit))
+    fn sift(&self, edges: &EdgeLanes) -> f32x4 {
+        !edges.squared_distance(edges.locate(self.lanes)).simd_gt(f32x4::splat(self.limit))
     }
 
     #[inline]
@@ -90,7 +90,7 @@ pub(super) struct Cast {
     radius: f64,
     ends: [Vec2; 2],
     /// The time that a unit of each axis takes.
-    slowness: Vec2,
+    inverse_motion: Vec2,
     /// The radius, and room for rounding.
     reach: f32,
     pub time: f64,
@@ -104,13 +104,13 @@ impl Cast {
         // By then it has left every edge behind, and stopping there keeps the lanes' rounding small.
         let time = (2.0 * f64::from(magnitude) / motion.abs().max_element()).min(1.0);
         let ends = [from.as_vec2(), (from + motion * time).as_vec2()];
-        let slowness = motion.recip().clamp(DVec2::splat(-1e30), DVec2::splat(1e30)).as_vec2();
+        let inverse_motion = motion.recip().clamp(DVec2::splat(-1e30), DVec2::splat(1e30)).as_vec2();
         Self {
             from,
             motion,
             radius,
             ends,
-            slowness,
+            inverse_motion,
             reach: radius as f32 + rounding(3.0 * magnitude),
             time,
             found: None,
@@ -126,13 +126,13 @@ impl Cast {
     }
 }
 
-impl Guide for Cast {
+impl Traversal for Cast {
     #[inline(always)]
     fn keys(&self, node: &Node) -> f32x8 {
         let slab = |axis: usize| {
-            let (from, slowness) = (self.ends[0][axis], f32x8::splat(self.slowness[axis]));
-            let low = (node.min[axis] - f32x8::splat(from + self.reach)) * slowness;
-            let high = (node.max[axis] - f32x8::splat(from - self.reach)) * slowness;
+            let (from, inverse_motion) = (self.ends[0][axis], f32x8::splat(self.inverse_motion[axis]));
+            let low = (node.min[axis] - f32x8::splat(from + self.reach)) * inverse_motion;
+            let high = (node.max[axis] - f32x8::splat(from - self.reach)) * inverse_motion;
             (low.fast_min(high), low.fast_max(high))
         };
         let (x, y) = (slab(0), slab(1));
@@ -148,8 +148,8 @@ impl Guide for Cast {
 
 impl Probe for Cast {
     #[inline(always)]
-    fn sift(&self, block: &Block) -> f32x4 {
-        !beyond(block, self.ends, self.reach)
+    fn sift(&self, edges: &EdgeLanes) -> f32x4 {
+        !beyond(edges, self.ends, self.reach)
     }
 
     fn visit(&mut self, segment: Segment) {
@@ -161,11 +161,11 @@ impl Probe for Cast {
 
 /// The lanes whose edge, grown by `reach`, has both `points` past the same one of its four sides.
 #[inline(always)]
-fn beyond(block: &Block, points: [Vec2; 2], reach: f32) -> f32x4 {
-    let (a, b, reach) = (block.locate(points[0]), block.locate(points[1]), f32x4::splat(reach));
+fn beyond(edges: &EdgeLanes, points: [Vec2; 2], reach: f32) -> f32x4 {
+    let (a, b, reach) = (edges.locate(points[0]), edges.locate(points[1]), f32x4::splat(reach));
     let past =
         |axis: usize, side: f32x4| a[axis].fast_min(b[axis]).simd_gt(side) | a[axis].fast_max(b[axis]).simd_lt(-side);
-    past(0, block.half + reach) | past(1, reach)
+    past(0, edges.half + reach) | past(1, reach)
 }
 
 /// Every edge that may meet a box, until `visit` returns true.
@@ -187,7 +187,7 @@ impl<F> Within<F> {
     }
 }
 
-impl<F> Guide for Within<F> {
+impl<F> Traversal for Within<F> {
     #[inline(always)]
     fn keys(&self, node: &Node) -> f32x8 {
         !node.meeting(self.extent) & f32x8::ONE
@@ -201,8 +201,8 @@ impl<F> Guide for Within<F> {
 
 impl<F: FnMut(Segment) -> bool> Probe for Within<F> {
     #[inline(always)]
-    fn sift(&self, block: &Block) -> f32x4 {
-        !beyond(block, [self.middle; 2], self.reach)
+    fn sift(&self, edges: &EdgeLanes) -> f32x4 {
+        !beyond(edges, [self.middle; 2], self.reach)
     }
 
     #[inline]

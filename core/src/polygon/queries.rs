@@ -3,12 +3,12 @@
 use glam::{DVec2, Vec2};
 use wide::f32x4;
 
-use super::probe::{Cast, Nearest};
+use super::bvh::Extent;
+use super::probe::{Cast, NearestEdge};
 use super::ray::Ray;
 use super::ring::Crossings;
 use super::segment::Foot;
 use super::tolerance::rounding;
-use super::tree::Extent;
 use super::{Circle, Polygon};
 use crate::geom::{precise, rounded};
 
@@ -118,17 +118,18 @@ impl Polygon {
             return None;
         }
         let (mut nearest, mut outermost) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));
-        for block in &self.outline.blocks {
-            let place = block.locate(center);
-            (nearest, outermost) = (nearest.fast_min(block.squared_distance(place)), outermost.fast_max(place[1]));
+        for edges in &self.outline.edge_lanes {
+            let place = edges.locate(center);
+            (nearest, outermost) = (nearest.fast_min(edges.squared_distance(place)), outermost.fast_max(place[1]));
         }
-        let doubt = rounding(self.magnitude + radius);
-        let (inner, outer) = ((radius - doubt) * (radius - doubt).abs(), (radius + doubt) * (radius + doubt));
+        let error_bound = rounding(self.magnitude + radius);
+        let (inner, outer) =
+            ((radius - error_bound) * (radius - error_bound).abs(), (radius + error_bound) * (radius + error_bound));
         let overlaps_within = |squared: f32, height: f32| {
             nearest.simd_lt(f32x4::splat(squared)).any() | outermost.simd_lt(f32x4::splat(height)).all()
         };
-        let surely = overlaps_within(inner, -doubt);
-        (surely == overlaps_within(outer, doubt)).then_some(surely)
+        let surely = overlaps_within(inner, -error_bound);
+        (surely == overlaps_within(outer, error_bound)).then_some(surely)
     }
 
     #[inline(never)]
@@ -139,7 +140,7 @@ impl Polygon {
 
     #[inline]
     fn has_edge_within(&self, reach: f64, point: DVec2) -> bool {
-        let mut nearest = Nearest::within(reach, point, self.magnitude).any();
+        let mut nearest = NearestEdge::within(reach, point, self.magnitude).any();
         self.probe(&mut nearest);
         nearest.found.is_some()
     }
@@ -156,7 +157,7 @@ impl Polygon {
             return None;
         }
         let Crossings { odd, on_boundary } = self.crossings(point);
-        let mut nearest = Nearest::within(reach(odd | on_boundary), point, self.magnitude);
+        let mut nearest = NearestEdge::within(reach(odd | on_boundary), point, self.magnitude);
         self.probe(&mut nearest);
         let (segment, foot) = nearest.found.map(|segment| (segment, segment.foot(point)))?;
         Some(match (on_boundary, odd) {

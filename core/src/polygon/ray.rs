@@ -4,10 +4,10 @@ use glam::DVec2;
 use wide::{f32x4, f32x8};
 
 use super::Polygon;
-use super::block::Block;
+use super::bvh::{Extent, Node, Traversal};
+use super::edge_lanes::EdgeLanes;
 use super::probe::{Cast, Probe};
 use super::segment::Segment;
-use super::tree::{Extent, Guide, Node};
 
 /// Where a direction leads from a point of the boundary.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +41,7 @@ impl<'a> Ray<'a> {
     }
 }
 
-impl Guide for Ray<'_> {
+impl Traversal for Ray<'_> {
     #[inline(always)]
     fn keys(&self, node: &Node) -> f32x8 {
         self.cast.keys(node)
@@ -55,16 +55,16 @@ impl Guide for Ray<'_> {
 
 impl Probe for Ray<'_> {
     #[inline(always)]
-    fn sift(&self, block: &Block) -> f32x4 {
-        self.cast.sift(block)
+    fn sift(&self, edges: &EdgeLanes) -> f32x4 {
+        self.cast.sift(edges)
     }
 
     fn visit(&mut self, segment: Segment) {
         let Cast { from, motion, .. } = *self.cast;
         let Some(time) = segment.time_of_crossing(from, motion) else { return };
         let vertex = [segment.start, segment.end].into_iter().find(|&end| motion.perp_dot(end - from) == 0.0);
-        let in_doubt = if time == 0.0 { Some(from) } else { vertex };
-        if in_doubt.is_none_or(|point| self.stops_at(point)) {
+        let on_boundary = if time == 0.0 { Some(from) } else { vertex };
+        if on_boundary.is_none_or(|point| self.stops_at(point)) {
             self.cast.offer(time, segment);
         }
     }

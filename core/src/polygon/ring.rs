@@ -3,10 +3,10 @@
 use glam::DVec2;
 use wide::f32x8;
 
-use super::block::Block;
+use super::bvh::{Bvh, Extent, Node, round_down};
+use super::edge_lanes::EdgeLanes;
 use super::probe::Probe;
 use super::segment::Segment;
-use super::tree::{Extent, Node, Tree, round_down};
 use crate::bits::ones;
 use crate::geom::precise;
 
@@ -19,7 +19,7 @@ pub(super) struct Ring {
     vertices: Box<[[f32; 2]]>,
     /// The vertices as built, once the ring has been moved.
     unplaced: Box<[[f32; 2]]>,
-    pub blocks: Box<[Block]>,
+    pub edge_lanes: Box<[EdgeLanes]>,
     /// `None` if the ring fits one leaf. Traced masks can have millions of those.
     chains: Option<Box<Chains>>,
     pub extent: Extent,
@@ -28,7 +28,7 @@ pub(super) struct Ring {
 /// A tree over runs of consecutive edges, so that each box holds one unbroken chain.
 #[derive(Clone, Default)]
 struct Chains {
-    tree: Tree,
+    tree: Bvh,
     /// For each node, the y at which each child's chain starts, and ends.
     ends: Vec<[f32x8; 2]>,
 }
@@ -66,9 +66,9 @@ pub(super) struct Crossings {
 impl Ring {
     pub fn new(open: &[[f32; 2]]) -> Self {
         let vertices: Box<[[f32; 2]]> = [open, &open[..1]].concat().into();
-        let blocks = (0..open.len().div_ceil(4)).map(|block| Block::new(chain(&vertices, block, 4))).collect();
+        let edge_lanes = (0..open.len().div_ceil(4)).map(|index| EdgeLanes::new(chain(&vertices, index, 4))).collect();
         let chains = (open.len() > LEAF).then(Box::default);
-        let mut ring = Self { vertices, unplaced: Box::default(), blocks, chains, extent: Extent::EMPTY };
+        let mut ring = Self { vertices, unplaced: Box::default(), edge_lanes, chains, extent: Extent::EMPTY };
         ring.fit_boxes();
         ring
     }
@@ -79,8 +79,8 @@ impl Ring {
             self.unplaced.clone_from(&self.vertices);
         }
         self.vertices.iter_mut().zip(&self.unplaced).for_each(|(vertex, &built)| *vertex = to(built));
-        for (index, block) in self.blocks.iter_mut().enumerate() {
-            *block = Block::new(chain(&self.vertices, index, 4));
+        for (index, edges) in self.edge_lanes.iter_mut().enumerate() {
+            *edges = EdgeLanes::new(chain(&self.vertices, index, 4));
         }
         self.fit_boxes();
     }
@@ -122,8 +122,9 @@ impl Ring {
     fn probe_leaf(&self, leaf: usize, probe: &mut impl Probe) {
         let first = leaf * LEAF;
         let edges = LEAF.min(self.vertices.len() - 1 - first);
-        let blocks = &self.blocks[first / 4..][..edges.div_ceil(4)];
-        let sifted = blocks.iter().rev().fold(0, |bits, block| bits << 4 | u64::from(probe.sift(block).to_bitmask()));
+        let edge_lanes = &self.edge_lanes[first / 4..][..edges.div_ceil(4)];
+        let sifted =
+            edge_lanes.iter().rev().fold(0, |bits, edges| bits << 4 | u64::from(probe.sift(edges).to_bitmask()));
         for edge in ones(sifted & ((1 << edges) - 1)) {
             if probe.limit() >= 0.0 {
                 probe.visit(Segment::new(self.vertices[first + edge], self.vertices[first + edge + 1]));

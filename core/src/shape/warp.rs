@@ -76,7 +76,7 @@ impl<'a> Warp<'a> {
 
     #[inline(always)]
     pub(crate) fn overlaps(&self, other: &Warp<'_>) -> bool {
-        !self.bounds.intersection(other.bounds).is_empty() && dispatch(Search(self, other))
+        !self.bounds.intersection(other.bounds).is_empty() && dispatch(Bisection(self, other))
     }
 
     /// Judges `area` by the image's pixels in a box round what it maps to.
@@ -174,14 +174,14 @@ struct Sampler<'a> {
     warp: &'a Warp<'a>,
     axes: [Axis; 2],
     /// More than the fixed-point rounding, in image pixels.
-    doubt: DVec2,
+    error_bound: DVec2,
 }
 
 impl<'a> Sampler<'a> {
     #[inline(always)]
     fn new(warp: &'a Warp<'a>) -> Self {
         let axes = [Axis::new(warp.to_image.row(0).into()), Axis::new(warp.to_image.row(1).into())];
-        Self { warp, axes, doubt: steps(warp.to_image) * 1e-5 + 1e-5 }
+        Self { warp, axes, error_bound: steps(warp.to_image) * 1e-5 + 1e-5 }
     }
 
     #[inline(always)]
@@ -232,15 +232,15 @@ impl<'a> Sampler<'a> {
     fn may_hold<W: Words>(&self, area: Bounds) -> bool {
         let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
         let middle = self.to_image(pixel_corner(area.corner()) + half);
-        let reach = self.warp.to_image.abs() * half + self.doubt;
+        let reach = self.warp.to_image.abs() * half + self.error_bound;
         self.warp.bitmap.any_in::<W>(Bounds::touched_by([middle - reach, middle + reach]))
     }
 }
 
 /// Halves the shared box, drops each part in which either image is clear, and samples the blocks that remain.
-struct Search<'a>(&'a Warp<'a>, &'a Warp<'a>);
+struct Bisection<'a>(&'a Warp<'a>, &'a Warp<'a>);
 
-impl Kernel for Search<'_> {
+impl Kernel for Bisection<'_> {
     type Output = bool;
 
     #[inline(always)]

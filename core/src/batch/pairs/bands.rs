@@ -1,31 +1,31 @@
-//! One list's boxes, dealt into bands and sorted by the columns of their left sides.
+//! One list's boxes, bucketed into bands and sorted by the columns of their left sides.
 
 use std::iter::successors;
 
-use super::deal::{Filler, Hand, Key};
+use super::bucket_sort::{BandSorter, Key, Partition};
 use super::entries::{Entries, resized};
-use super::layout::{Corners, Layout, Survey};
-use super::sort::{sizes_to_starts, take_place};
-use super::{List, sort};
+use super::layout::{Corners, Layout, Statistics};
+use super::radix_sort::{sizes_to_starts, take_place};
+use super::{List, radix_sort};
 use crate::batch::threads;
 use crate::shape::Sealed;
 use crate::simd::{Kernel, Simd, dispatch};
 
-/// Each hand has a counter for every band, so more would cost more memory than they save time.
-const MAX_HANDS: usize = 16;
+/// Each partition has a counter for every band, so more would cost more memory than they save time.
+const MAX_PARTITIONS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Bands {
     boxes: Vec<Corners>,
     /// One for each thread's run of `boxes`; more may be left from an earlier frame.
-    hands: Vec<Hand>,
-    hand_count: usize,
-    /// The boxes in each hand.
+    partitions: Vec<Partition>,
+    partition_count: usize,
+    /// The boxes in each partition.
     run: usize,
     /// Where each band's entries start, and where the last ends.
     pub starts: Vec<usize>,
     pub entries: Entries,
-    /// Room for sorting.
+    /// Space for sorting.
     keys: [Vec<Key>; 2],
     cells: Vec<usize>,
 }
@@ -33,22 +33,25 @@ pub(super) struct Bands {
 impl Bands {
     pub fn measure(&mut self, list: &impl List, threads: usize) {
         let count = list.len();
-        self.run = count.div_ceil(threads.min(MAX_HANDS)).max(1);
+        self.run = count.div_ceil(threads.min(MAX_PARTITIONS)).max(1);
         let run = self.run;
-        self.hand_count = count.div_ceil(run);
-        self.hands.resize_with(self.hands.len().max(self.hand_count), Hand::default);
+        self.partition_count = count.div_ceil(run);
+        self.partitions.resize_with(self.partitions.len().max(self.partition_count), Partition::default);
         threads::for_each_run_with(
             resized(&mut self.boxes, count),
             run,
-            &mut self.hands[..self.hand_count],
-            |first, boxes, hand| {
-                hand.survey = Some(dispatch(Measure { first, boxes, list }));
+            &mut self.partitions[..self.partition_count],
+            |first, boxes, partition| {
+                partition.statistics = Some(dispatch(Measure { first, boxes, list }));
             },
         );
     }
 
-    pub fn survey(&self) -> Survey {
-        self.hands[..self.hand_count].iter().filter_map(|hand| hand.survey).fold(Survey::NOTHING, Survey::and)
+    pub fn statistics(&self) -> Statistics {
+        self.partitions[..self.partition_count]
+            .iter()
+            .filter_map(|partition| partition.statistics)
+            .fold(Statistics::NOTHING, Statistics::and)
     }
 
     pub fn boxes(&self) -> impl Iterator<Item = Corners> {
@@ -67,24 +70,28 @@ impl Bands {
     pub fn sort(&mut self, layout: Layout, threads: usize) {
         self.starts.clear();
         self.starts.push(0);
-        let is_few = |&cells: &u64| threads == 1 && cells <= 1 << sort::digit_bits(self.boxes.len());
+        let is_few = |&cells: &u64| threads == 1 && cells <= 1 << radix_sort::digit_bits(self.boxes.len());
         if let Some(cells) = layout.cell_count().filter(is_few) {
             return self.sort_at_once(layout, cells as usize);
         }
-        let (hands, run) = (&mut self.hands[..self.hand_count], self.run);
-        threads::for_each_run_with(&mut self.boxes, run, hands, |first, boxes, hand| hand.deal(boxes, first, layout));
-        self.starts
-            .extend((0..layout.count as usize).map(|band| hands.iter().map(|hand| hand.ends[band]).sum::<usize>()));
+        let (partitions, run) = (&mut self.partitions[..self.partition_count], self.run);
+        threads::for_each_run_with(&mut self.boxes, run, partitions, |first, boxes, partition| {
+            partition.distribute(boxes, first, layout)
+        });
+        self.starts.extend(
+            (0..layout.count as usize)
+                .map(|band| partitions.iter().map(|partition| partition.ends[band]).sum::<usize>()),
+        );
         let length = self.starts[layout.count as usize];
         let grain = if threads > 1 { length.div_ceil(8 * threads) } else { length };
-        Filler { layout, hands, starts: &self.starts, grain }.fill(
+        BandSorter { layout, partitions, starts: &self.starts, grain }.fill(
             0..layout.count as usize,
             self.entries.reset(length),
             self.keys.each_mut().map(|keys| resized(keys, length)),
         );
     }
 
-    /// A small world has few enough cells to sort by band and column in one pass, with no dealing.
+    /// A small world has few enough cells to sort by band and column in one pass, with no buckets.
     #[inline(never)]
     fn sort_at_once(&mut self, layout: Layout, cells: usize) {
         let (boxes, columns) = (&self.boxes[..], layout.column_count() as usize);
@@ -128,21 +135,21 @@ struct Measure<'a, L> {
 }
 
 impl<L: List> Kernel for Measure<'_, L> {
-    type Output = Survey;
+    type Output = Statistics;
 
     #[inline(always)]
-    fn run<S: Simd>(self) -> Survey {
-        let mut survey = Survey::NOTHING;
+    fn run<S: Simd>(self) -> Statistics {
+        let mut statistics = Statistics::NOTHING;
         for (corners, shape) in self.boxes.iter_mut().zip(self.list.shapes_from(self.first)) {
             let bounds = shape.form().bounds();
             if bounds.height() <= 0 || bounds.width() <= 0 {
                 *corners = Corners::EMPTY;
             } else {
                 *corners = Corners::of(bounds);
-                survey = survey.and(Survey::of(*corners, bounds.height() as u64));
+                statistics = statistics.and(Statistics::of(*corners, bounds.height() as u64));
             }
         }
-        survey
+        statistics
     }
 }
 

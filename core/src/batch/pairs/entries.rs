@@ -22,16 +22,16 @@ impl Entries {
 
     /// Makes room for `length` new entries.
     #[inline(always)]
-    pub fn reset(&mut self, length: usize) -> Room<'_> {
+    pub fn reset(&mut self, length: usize) -> EntriesMut<'_> {
         let sides = self.sides.each_mut().map(|side| resized(side, length + OVERHANG));
-        Room { indices: resized(&mut self.indices, length + OVERHANG), sides }.take(length)
+        EntriesMut { indices: resized(&mut self.indices, length + OVERHANG), sides }.take(length)
     }
 
     /// All of them, and the overhang.
     #[inline(always)]
-    pub fn view(&self) -> View<'_> {
+    pub fn view(&self) -> EntriesRef<'_> {
         let [left, right, top, bottom] = &self.sides;
-        View { sides: [left, right, top, bottom], indices: &self.indices }.part(0, self.indices.len())
+        EntriesRef { sides: [left, right, top, bottom], indices: &self.indices }.part(0, self.indices.len())
     }
 }
 
@@ -46,12 +46,12 @@ pub(super) fn resized<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) -> 
 }
 
 /// The part of each array that some consecutive bands take.
-pub(super) struct Room<'a> {
+pub(super) struct EntriesMut<'a> {
     indices: &'a mut [u32],
     sides: [&'a mut [u32]; 4],
 }
 
-impl Room<'_> {
+impl EntriesMut<'_> {
     /// Takes off the first `length` entries.
     #[inline(always)]
     pub fn take(&mut self, length: usize) -> Self {
@@ -101,12 +101,12 @@ pub(super) fn take<'a, T>(items: &mut &'a mut [T], length: usize) -> &'a mut [T]
 
 /// Some of a list's entries. The slices are of one length, so that one bounds check serves them all.
 #[derive(Clone, Copy)]
-pub(super) struct View<'a> {
+pub(super) struct EntriesRef<'a> {
     pub sides: [&'a [u32]; 4],
     pub indices: &'a [u32],
 }
 
-impl<'a> View<'a> {
+impl<'a> EntriesRef<'a> {
     #[inline(always)]
     pub fn part(self, first: usize, length: usize) -> Self {
         let ([left, right, top, bottom], part) = (self.sides, |values: &'a [u32]| &values[first..first + length]);

@@ -3,7 +3,7 @@
 use wide::u32x4;
 
 use super::bands::Bands;
-use super::sort::MAX_DIGIT_BITS;
+use super::radix_sort::MAX_DIGIT_BITS;
 use crate::geom::Bounds;
 use crate::simd::Ints;
 
@@ -51,7 +51,7 @@ impl Corners {
 
 /// What choosing a layout needs to know of every box; a sample tells the rest.
 #[derive(Clone, Copy)]
-pub(super) struct Survey {
+pub(super) struct Statistics {
     count: u64,
     heights: u64,
     /// Of each side, in the order of [`Corners`]. Treating all four alike keeps them in one vector.
@@ -59,7 +59,7 @@ pub(super) struct Survey {
     most: [u32; 4],
 }
 
-impl Survey {
+impl Statistics {
     pub const NOTHING: Self = Self { count: 0, heights: 0, least: [u32::MAX; 4], most: [0; 4] };
 
     #[inline(always)]
@@ -95,8 +95,8 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(sides: &[&Bands]) -> Self {
-        let survey = sides.iter().map(|side| side.survey()).fold(Survey::NOTHING, Survey::and);
-        let Survey { count, least: [least_left, _, top, _], most: [most_left, _, _, bottom], .. } = survey;
+        let statistics = sides.iter().map(|side| side.statistics()).fold(Statistics::NOTHING, Statistics::and);
+        let Statistics { count, least: [least_left, _, top, _], most: [most_left, _, _, bottom], .. } = statistics;
         // An odd stride, so that a list in which two kinds alternate shows both.
         let stride = (count / SAMPLE) as usize | 1;
         let sample =
@@ -122,7 +122,7 @@ impl Layout {
             let extra =
                 |corners: Corners| (u64::from(corners.bottom.saturating_sub(corners.top)) >> height_log).min(bands);
             let extras = || sides.iter().flat_map(|side| side.boxes()).map(extra).sum::<u64>();
-            let few_are_tall = || survey.heights >> height_log <= count / 8 || extras() <= count / 8;
+            let few_are_tall = || statistics.heights >> height_log <= count / 8 || extras() <= count / 8;
             if bands == 1 || (straddling.count() as u64 <= sums[0] / 4 && few_are_tall()) {
                 return layout;
             }

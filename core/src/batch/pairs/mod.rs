@@ -1,20 +1,20 @@
 //! Every overlapping pair in a crowd.
 //!
-//! Boxes are dealt into horizontal bands and sorted by x in each. A sweep then tests each box against the few
+//! Boxes are bucketed into horizontal bands and sorted by x in each. A sweep then tests each box against the few
 //! that start before it ends, in lanes, and the shapes of those that meet get the exact test.
 //!
 //! Some crowds defeat that: shapes far smaller than a pixel, or many that share a band and a column without
 //! meeting. So the sweep has a budget, and when that is spent a plane sweep, which no layout defeats, starts again.
 
 mod bands;
+mod bucket_sort;
 mod budget;
-mod deal;
 mod entries;
 mod interval_tree;
 mod layout;
 mod plane_sweep;
-mod sort;
-mod sweep;
+mod radix_sort;
+mod sweep_and_prune;
 
 use std::fmt;
 
@@ -23,7 +23,7 @@ use budget::Budget;
 use glam::DVec2;
 use layout::Layout;
 use plane_sweep::PlaneSweep;
-use sweep::{Partners, Sweep};
+use sweep_and_prune::{Partners, SweepAndPrune};
 
 use super::threads;
 use crate::Shape;
@@ -146,7 +146,7 @@ impl PairFinder {
             let found = &mut found[0];
             let entries = (share * length).min(own.entries.len())..(share * length + length).min(own.entries.len());
             found.clear();
-            dispatch(Sweep { layout, partners, own, other, entries, first, second, found, budget });
+            dispatch(SweepAndPrune { layout, partners, own, other, entries, first, second, found, budget });
         });
         found.iter().for_each(|found| self.pairs.extend_from_slice(found));
     }
@@ -180,7 +180,7 @@ impl PairFinder {
     /// `length` is that of the first list.
     fn sort(&mut self, length: usize, threads: usize) {
         self.spare.resize(self.pairs.len(), [0; 2]);
-        sort::pairs(&mut self.pairs, &mut self.spare, [0, length.saturating_sub(1) as u32], threads);
+        radix_sort::pairs(&mut self.pairs, &mut self.spare, [0, length.saturating_sub(1) as u32], threads);
     }
 }
 

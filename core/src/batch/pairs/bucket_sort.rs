@@ -1,60 +1,61 @@
-//! Sorting a big world in two steps, each of which stays in the cache: into bands, and then each band by column.
+//! Sorting a big world in two steps, each of which stays in the cache: a bucket sort into bands, and then a radix
+//! sort of each band by column.
 
 use std::ops::Range;
 
-use super::entries::{Room, resized, take};
-use super::layout::{Corners, Layout, Survey};
-use super::sort;
-use super::sort::{Counts, sizes_to_starts, take_place};
+use super::entries::{EntriesMut, resized, take};
+use super::layout::{Corners, Layout, Statistics};
+use super::radix_sort;
+use super::radix_sort::{Counts, sizes_to_starts, take_place};
 use crate::batch::threads;
 use crate::simd::prefetch;
 
-/// The column of a box's left side, and its place among those dealt to its band.
+/// The column of a box's left side, and its place among those bucketed to its band.
 pub(super) type Key = [u32; 2];
 
-/// One run of boxes, dealt by one thread.
+/// One run of boxes, bucketed by one thread.
 #[derive(Default)]
-pub(super) struct Hand {
-    pub survey: Option<Survey>,
-    /// Where each band ends in `dealt`.
+pub(super) struct Partition {
+    pub statistics: Option<Statistics>,
+    /// Where each band ends in `bucketed`.
     pub ends: Vec<usize>,
     /// Whole boxes, with their items' indices: fetching them later would miss the cache for each.
-    dealt: Vec<(Corners, u32)>,
+    bucketed: Vec<(Corners, u32)>,
 }
 
-impl Hand {
+impl Partition {
     fn band(&self, band: usize) -> &[(Corners, u32)] {
-        &self.dealt[band.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[band]]
+        &self.bucketed[band.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[band]]
     }
 
-    pub fn deal(&mut self, boxes: &[Corners], first: usize, layout: Layout) {
+    pub fn distribute(&mut self, boxes: &[Corners], first: usize, layout: Layout) {
         self.ends.clear();
         self.ends.resize(layout.count as usize, 0);
         let ends = &mut self.ends[..];
         boxes.iter().for_each(|&corners| layout.for_each_band(corners, |band| ends[band] += 1));
-        let dealt = resized(&mut self.dealt, sizes_to_starts(ends));
+        let bucketed = resized(&mut self.bucketed, sizes_to_starts(ends));
         for (index, &corners) in (first..).zip(boxes) {
             layout.for_each_band(corners, |band| {
                 let place = take_place(&mut ends[band]);
-                dealt[place] = (corners, index as u32);
+                bucketed[place] = (corners, index as u32);
                 // There are too many bands for the CPU to see that each is written in order.
-                prefetch(dealt, place + 6);
+                prefetch(bucketed, place + 6);
             });
         }
     }
 }
 
-/// Sorts each band by column, from all the hands.
-pub(super) struct Filler<'a> {
+/// Sorts each band by column, from all the partitions.
+pub(super) struct BandSorter<'a> {
     pub layout: Layout,
-    pub hands: &'a [Hand],
+    pub partitions: &'a [Partition],
     pub starts: &'a [usize],
     /// Entries that are not worth splitting between threads.
     pub grain: usize,
 }
 
-impl Filler<'_> {
-    pub fn fill(&self, bands: Range<usize>, mut entries: Room, mut keys: [&mut [Key]; 2]) {
+impl BandSorter<'_> {
+    pub fn fill(&self, bands: Range<usize>, mut entries: EntriesMut, mut keys: [&mut [Key]; 2]) {
         let (first, length) = (self.starts[bands.start], self.starts[bands.end] - self.starts[bands.start]);
         if bands.len() > 1 && length > self.grain {
             // Rounded up, so that the empty bands before an entry go all at once and the depth is logarithmic.
@@ -73,7 +74,7 @@ impl Filler<'_> {
 
     /// Apart from [`Self::fill`], so that the counts are not on the stack at every level of it.
     #[inline(never)]
-    fn fill_here(&self, bands: Range<usize>, mut entries: Room, mut keys: [&mut [Key]; 2]) {
+    fn fill_here(&self, bands: Range<usize>, mut entries: EntriesMut, mut keys: [&mut [Key]; 2]) {
         let mut counts: Counts = [0; _];
         for band in bands.filter(|&band| self.starts[band] < self.starts[band + 1]) {
             let length = self.starts[band + 1] - self.starts[band];
@@ -82,25 +83,25 @@ impl Filler<'_> {
     }
 
     #[inline(always)]
-    fn fill_band(&self, band: usize, mut entries: Room, [keys, spare]: [&mut [Key]; 2], counts: &mut Counts) {
-        let (dealt, layout) = (self.hands.iter().map(|hand| hand.band(band)), self.layout);
+    fn fill_band(&self, band: usize, mut entries: EntriesMut, [keys, spare]: [&mut [Key]; 2], counts: &mut Counts) {
+        let (bucketed, layout) = (self.partitions.iter().map(|partition| partition.band(band)), self.layout);
         entries.prefetch();
-        if layout.column_count() <= 1 << sort::digit_bits(keys.len()) {
-            return sort::pass(
+        if layout.column_count() <= 1 << radix_sort::digit_bits(keys.len()) {
+            return radix_sort::pass(
                 &mut counts[..layout.column_count() as usize],
-                dealt,
+                bucketed,
                 |&(corners, _)| layout.column_of(corners),
                 |place, &(corners, index)| entries.put(place, corners, index),
             );
         }
         // The band is sparse, and takes several passes, which move only keys.
-        (dealt.clone().flatten().enumerate())
+        (bucketed.clone().flatten().enumerate())
             .for_each(|(number, &(corners, _))| keys[number] = [layout.column_of(corners), number as u32]);
         let range =
             keys.iter().fold([u32::MAX, 0], |[least, most], &[column, _]| [least.min(column), most.max(column)]);
-        sort::by_first(keys, spare, range, counts);
+        radix_sort::by_first(keys, spare, range, counts);
         keys.iter().enumerate().for_each(|(place, &[_, number])| spare[number as usize][0] = place as u32);
-        (dealt.flatten().enumerate())
+        (bucketed.flatten().enumerate())
             .for_each(|(number, &(corners, index))| entries.put(spare[number][0] as usize, corners, index));
     }
 }

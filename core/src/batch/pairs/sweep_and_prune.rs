@@ -1,10 +1,10 @@
-//! The sweep along each band, and the exact tests of what it finds.
+//! Sweep and prune along each band, and the exact tests of what it finds.
 
 use std::ops::Range;
 
 use super::bands::Bands;
 use super::budget::{Budget, Meter};
-use super::entries::View;
+use super::entries::EntriesRef;
 use super::layout::Layout;
 use super::plane_sweep::boxes_meet;
 use super::{List, RealBoxes};
@@ -40,7 +40,7 @@ impl Partners {
     }
 }
 
-pub(super) struct Sweep<'a, F, G> {
+pub(super) struct SweepAndPrune<'a, F, G> {
     pub layout: Layout,
     pub partners: Partners,
     pub own: &'a Bands,
@@ -67,13 +67,13 @@ struct Band<'a> {
     layout: Layout,
     partners: Partners,
     number: usize,
-    own: View<'a>,
-    other: View<'a>,
+    own: EntriesRef<'a>,
+    other: EntriesRef<'a>,
     /// Of the band in `other`.
     end: usize,
 }
 
-impl<F: List, G: List> Kernel for Sweep<'_, F, G> {
+impl<F: List, G: List> Kernel for SweepAndPrune<'_, F, G> {
     type Output = ();
 
     #[inline(always)]
@@ -109,7 +109,7 @@ impl<F: List, G: List> Kernel for Sweep<'_, F, G> {
     }
 }
 
-impl<F: List, G: List> Sweep<'_, F, G> {
+impl<F: List, G: List> SweepAndPrune<'_, F, G> {
     /// Sweeps a vector of `entries` together: each against the next, then each against the next but one, and
     /// so on. Most boxes reach only a few others, which would leave most lanes of [`Self::one_box`] idle.
     #[inline(always)]
@@ -191,7 +191,7 @@ impl<F: List, G: List> Sweep<'_, F, G> {
 
 /// Keeps the pairs whose shapes overlap.
 struct ExactTests<'a, 'b, F, G> {
-    sweep: &'a mut Sweep<'b, F, G>,
+    sweep: &'a mut SweepAndPrune<'b, F, G>,
     pairs: &'a mut [[u32; 2]],
     meter: &'a mut Meter,
 }
@@ -201,7 +201,7 @@ impl<F: List, G: List> Kernel for ExactTests<'_, '_, F, G> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let Sweep { partners, first, second, ref mut found, .. } = *self.sweep;
+        let SweepAndPrune { partners, first, second, ref mut found, .. } = *self.sweep;
         let mut overlapping = [false; 2 * BATCH];
         for (overlaps, &[i, j]) in overlapping.iter_mut().zip(&*self.pairs) {
             *overlaps = meet::overlaps_on::<S>(first.shape(i as usize).form(), second.shape(j as usize).form());

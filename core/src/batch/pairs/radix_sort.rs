@@ -1,4 +1,4 @@
-//! Counting sorts that allocate nothing.
+//! Radix sorts that allocate nothing.
 
 use crate::batch::threads;
 

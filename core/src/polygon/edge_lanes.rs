@@ -5,13 +5,13 @@ use wide::f32x4;
 
 /// Each edge as its middle, unit direction and half length, from which any distance is a few multiplies.
 #[derive(Clone, Copy)]
-pub(super) struct Block {
+pub(super) struct EdgeLanes {
     middle: [f32x4; 2],
     direction: [f32x4; 2],
     pub half: f32x4,
 }
 
-impl Block {
+impl EdgeLanes {
     /// From a chain of two to five vertices. Spare lanes repeat the last edge.
     pub fn new(chain: &[[f32; 2]]) -> Self {
         let lanes = |skip: usize| {

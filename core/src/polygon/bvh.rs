@@ -1,4 +1,4 @@
-//! A tree of boxes with eight children a node, all tested at once.
+//! A bounding volume hierarchy (BVH): a tree of boxes with eight children a node, all tested at once.
 
 use glam::{DVec2, Vec2};
 use wide::f32x8;
@@ -89,7 +89,7 @@ impl Node {
 }
 
 /// Steers a search: boxes are opened in the order of their keys, until those pass the limit.
-pub(super) trait Guide {
+pub(super) trait Traversal {
     /// For each box, no more than the key of anything inside it.
     fn keys(&self, node: &Node) -> f32x8;
     fn limit(&self) -> f32;
@@ -97,12 +97,12 @@ pub(super) trait Guide {
 
 /// Groups its leaves in the order given, so neighbours in that order should be neighbours in space.
 #[derive(Clone, Default)]
-pub(super) struct Tree {
+pub(super) struct Bvh {
     /// Children come before their parents.
     nodes: Vec<Node>,
 }
 
-impl Tree {
+impl Bvh {
     /// Fits the tree to `leaves` boxes. It allocates only if there are more than before.
     pub fn fit(&mut self, leaves: usize, extent: impl Fn(usize) -> Extent) {
         let levels = std::iter::successors(Some(leaves.div_ceil(8)), |&nodes| (nodes > 1).then(|| nodes.div_ceil(8)));
@@ -128,25 +128,25 @@ impl Tree {
         self.nodes.last().map_or(Extent::EMPTY, Node::extent)
     }
 
-    /// Calls `visit` with each leaf that `guide` leads to.
+    /// Calls `visit` with each leaf that `traversal` leads to.
     #[inline]
-    pub fn search<G: Guide>(&self, guide: &mut G, mut visit: impl FnMut(&mut G, usize)) {
+    pub fn search<G: Traversal>(&self, traversal: &mut G, mut visit: impl FnMut(&mut G, usize)) {
         if let Some(root) = self.nodes.last() {
-            self.descend(root, guide, &mut visit);
+            self.descend(root, traversal, &mut visit);
         }
     }
 
-    fn descend<G: Guide>(&self, node: &Node, guide: &mut G, visit: &mut impl FnMut(&mut G, usize)) {
-        let keys = guide.keys(node);
-        let mut open = node.lanes(keys.simd_le(f32x8::splat(guide.limit())));
+    fn descend<G: Traversal>(&self, node: &Node, traversal: &mut G, visit: &mut impl FnMut(&mut G, usize)) {
+        let keys = traversal.keys(node);
+        let mut open = node.lanes(keys.simd_le(f32x8::splat(traversal.limit())));
         while open != 0 {
             let lane = least_lane(keys, open);
             if node.has_leaves {
-                visit(guide, node.first + lane);
+                visit(traversal, node.first + lane);
             } else {
-                self.descend(&self.nodes[node.first + lane], guide, visit);
+                self.descend(&self.nodes[node.first + lane], traversal, visit);
             }
-            open &= !(1 << lane) & node.lanes(keys.simd_le(f32x8::splat(guide.limit())));
+            open &= !(1 << lane) & node.lanes(keys.simd_le(f32x8::splat(traversal.limit())));
         }
     }
 }
@@ -177,13 +177,13 @@ fn order_by_place<T>(items: &mut [T], extent: &impl Fn(&T) -> Extent) {
 /// A tree over things in a list, which stays in the caller's order.
 #[derive(Clone, Default)]
 pub(super) struct Index {
-    tree: Tree,
+    tree: Bvh,
     order: Vec<usize>,
 }
 
 impl Index {
     pub fn new(count: usize, extent: impl Fn(usize) -> Extent) -> Self {
-        let mut index = Self { tree: Tree::default(), order: (0..count).collect() };
+        let mut index = Self { tree: Bvh::default(), order: (0..count).collect() };
         order_by_place(&mut index.order, &|&item| extent(item));
         index.refit(extent);
         index
@@ -199,7 +199,7 @@ impl Index {
     }
 
     #[inline]
-    pub fn search<G: Guide>(&self, guide: &mut G, mut visit: impl FnMut(&mut G, usize)) {
-        self.tree.search(guide, |guide, leaf| visit(guide, self.order[leaf]));
+    pub fn search<G: Traversal>(&self, traversal: &mut G, mut visit: impl FnMut(&mut G, usize)) {
+        self.tree.search(traversal, |traversal, leaf| visit(traversal, self.order[leaf]));
     }
 }
