@@ -40,6 +40,7 @@ impl Hull {
     /// The column must be in the image.
     #[inline(always)]
     pub unsafe fn up_to(&self, column: i64) -> Span {
+        debug_assert!(column as usize / GROUP < self.sides.len());
         // SAFETY: each column of the image has a group.
         unsafe { self.sides.get_unchecked(column as usize / GROUP)[0] }
     }
@@ -48,6 +49,7 @@ impl Hull {
     /// The column must be in the image.
     #[inline(always)]
     pub unsafe fn onward_from(&self, column: i64) -> Span {
+        debug_assert!(column as usize / GROUP < self.sides.len());
         // SAFETY: each column of the image has a group.
         unsafe { self.sides.get_unchecked(column as usize / GROUP)[1] }
     }

@@ -1,4 +1,17 @@
-//! The grid of words behind a mask. It lives here because the kernels' unchecked loads rest on its layout.
+//! The grid of words behind a mask, and the kernels that read it without bounds checks.
+//!
+//! A pixel is a bit, the leftmost lowest. Each 64 columns form a strip, which is stored row after row, so that a
+//! vector loads consecutive rows and they all share one shift. Zero rows pad each strip, so that a vector may hang
+//! over either end and no loop has a tail.
+//!
+//! ```text
+//!  image   0      64     128          words
+//!          | a0   | b0   | c0 ..|     [ 16 zeros | a0 a1 a2 | 16 zeros | b0 b1 b2 | 16 zeros | c0 c1 c2 | 16 zeros ]
+//!          | a1   | b1   | c1 ..|                 <------ stride ----->
+//!          | a2   | b2   | c2 ..|
+//! ```
+//!
+//! All `unsafe` here is such reads. Each rests on the invariants of [`Bitmap`], and is asserted in debug builds.
 
 mod hull;
 pub(crate) mod pack;
@@ -14,12 +27,9 @@ use crate::bits::low_bits;
 use crate::geom::{Bounds, Point};
 use crate::simd::{Ints, MAX_ROWS, Word, Words};
 
-/// Zero rows before and after each strip, so that a vector may hang over either end and no loop has a tail.
+/// Zero rows before and after each strip.
 const PADDING: usize = MAX_ROWS;
 
-/// One bit a pixel, the leftmost lowest. Each 64 columns form a strip, stored row after row, so that
-/// a vector loads consecutive rows and they all share one shift.
-///
 /// Always true: there is at least one strip; the padding and the columns past `width` are zero; `bounds`, `spans` and
 /// `hull` lie inside the image and hold every solid pixel. Between edits, `bounds` and `spans` are the least that do.
 #[derive(Clone)]
@@ -139,6 +149,7 @@ impl Bitmap {
     /// There must be such a strip, and `top` must be in `0..=height`.
     #[inline(always)]
     unsafe fn rows_unchecked<W: Words>(&self, x: i64, top: i64) -> W {
+        debug_assert!((x as usize / 64) < self.spans().len() && (0..=i64::from(self.height)).contains(&top));
         // SAFETY: the padding after each strip is a whole vector.
         unsafe { W::read(self.address(x, top)) }
     }

@@ -1,7 +1,7 @@
 //! Packing pixels into bits.
 
 use super::Bitmap;
-use crate::simd::{Ints, Kernel, Simd, dispatch};
+use crate::simd::{Ints, Kernel, MAX_LANES, Simd, dispatch};
 
 /// Which pixels are solid, each being three bytes of colour and then alpha.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ fn pack_word<I: Ints, P: Copy>(pixels: &[P; 64], bytes: impl Fn(P) -> [u8; 4], r
     let (alpha_bits, alpha_above) = (0xff << 24, u32::from(rule.alpha_above) << 24);
     let (mut visible, mut keyed) = (0, 0);
     for first in (0..64).step_by(I::LANES) {
-        let mut values = [0; 16];
+        let mut values = [0; MAX_LANES];
         for lane in 0..I::LANES {
             values[lane] = u32::from_le_bytes(bytes(pixels[first + lane]));
         }

@@ -33,13 +33,28 @@ pub(crate) struct Pair<'a> {
     pub offset: Point,
 }
 
-impl Pair<'_> {
+/// [`Pair::overlaps`], with arguments that travel in registers. This is the call that a game's own code makes.
+pub(crate) fn overlaps(a: &Bitmap, b: &Bitmap, x: i64, y: i64) -> bool {
+    Pair { a, b, offset: [x, y] }.overlaps()
+}
+
+/// How many pixels the two share.
+pub(crate) fn area(a: &Bitmap, b: &Bitmap, x: i64, y: i64) -> u64 {
+    let pair = Pair { a, b, offset: [x, y] };
+    match pair.size() {
+        SMALL => pair.dispatch(Area::<SMALL>),
+        MEDIUM => pair.dispatch(Area::<MEDIUM>),
+        _ => pair.dispatch(Area::<LARGE>),
+    }
+}
+
+impl<'a> Pair<'a> {
     #[inline(always)]
     pub fn overlaps(self) -> bool {
         match self.size() {
             SMALL => self.dispatch(Overlaps::<SMALL>),
-            MEDIUM => self.rightmost_first().dispatch(Overlaps::<MEDIUM>),
-            _ => self.rightmost_first().dispatch(Overlaps::<LARGE>),
+            MEDIUM => self.dispatch(Overlaps::<MEDIUM>),
+            _ => self.dispatch(Overlaps::<LARGE>),
         }
     }
 
@@ -47,38 +62,22 @@ impl Pair<'_> {
     #[inline(always)]
     pub fn overlaps_on<S: Simd>(self) -> bool {
         match self.size() {
-            // SAFETY: a small walk is safe in any window.
-            SMALL => unsafe { self.any_shared::<S::Words, SMALL>(self.boxes()) },
-            MEDIUM => Overlaps::<MEDIUM>(self.rightmost_first()).run::<S>(),
-            _ => self.rightmost_first().dispatch(Overlaps::<LARGE>),
-        }
-    }
-
-    #[inline(always)]
-    pub fn area(self) -> u64 {
-        match self.size() {
-            SMALL => self.dispatch(Area::<SMALL>),
-            MEDIUM => self.rightmost_first().dispatch(Area::<MEDIUM>),
-            _ => self.rightmost_first().dispatch(Area::<LARGE>),
+            SMALL => Window::small(self).any_shared::<S::Words>(),
+            MEDIUM => Overlaps::<MEDIUM>(self).run::<S>(),
+            _ => self.dispatch(Overlaps::<LARGE>),
         }
     }
 
     /// The topmost, then leftmost, shared pixel.
     #[inline(always)]
     pub fn first(self) -> Option<Point> {
-        self.first_by(First::<LARGE>)
+        self.dispatch(First::<LARGE>)
     }
 
     /// [`Self::first`], for a pair that only just meets.
     #[inline(always)]
     pub fn first_of_few(self) -> Option<Point> {
-        if self.size() == LARGE { self.first_by(First::<LARGE>) } else { self.first_by(First::<MEDIUM>) }
-    }
-
-    #[inline(always)]
-    fn first_by<K: Kernel<Output = Option<Point>>>(self, kernel: impl FnOnce(Self) -> K) -> K::Output {
-        let pixel = self.rightmost_first().dispatch(kernel)?;
-        Some(sum(pixel, self.offset.map(|along| select_unpredictable(self.offset[0] > 0, along, 0))))
+        if self.size() == LARGE { self.first() } else { self.dispatch(First::<MEDIUM>) }
     }
 
     #[inline(always)]
@@ -112,68 +111,92 @@ impl Pair<'_> {
         self.a.bounds().intersection(self.b.bounds().moved(self.offset))
     }
 
-    /// A box round the shared pixels. Unless `SIZE` is [`SMALL`], the pair must be [`Self::rightmost_first`].
-    #[inline(always)]
-    fn window<const SIZE: u8>(self) -> Option<Bounds> {
-        let window = self.boxes();
-        if SIZE == SMALL {
-            return (window.width().min(window.height()) >= -FAR).then_some(window);
-        }
-        if window.width() <= 0 {
-            return None;
-        }
-        // SAFETY: the window has columns, and they lie in both bitmaps' bounds.
-        let (a, b) =
-            unsafe { (self.a.hull().up_to(window.right - 1), self.b.hull().onward_from(window.left - self.offset[0])) };
-        let [top, bottom] = self.common_rows(a, b);
-        (top < bottom).then_some(Bounds { top, bottom, ..window })
-    }
-
-    /// [`Self::window`], for a query with no early exit.
-    #[inline(always)]
-    fn window_to_read<const SIZE: u8>(self) -> Option<Bounds> {
-        // Medium sprites lose more by waiting for the hull than they gain in rows.
-        if SIZE == MEDIUM { Some(self.boxes()).filter(|boxes| !boxes.is_empty()) } else { self.window::<SIZE>() }
-    }
-
     #[inline(always)]
     fn common_rows(self, a: Span, b: Span) -> [i64; 2] {
         let dy = self.offset[1];
         [i64::from(a.top).max(i64::from(b.top) + dy), i64::from(a.bottom).min(i64::from(b.bottom) + dy)]
     }
+}
+
+/// A pair, and a box round its shared pixels.
+///
+/// Unless `SIZE` is [`SMALL`], where every read is clamped, holding one proves what the unchecked reads need: the pair
+/// is [`Pair::rightmost_first`], and the box is not empty and is inside both images.
+#[derive(Clone, Copy)]
+struct Window<'a, const SIZE: u8> {
+    pair: Pair<'a>,
+    area: Bounds,
+}
+
+impl<'a> Window<'a, SMALL> {
+    #[inline(always)]
+    fn small(pair: Pair<'a>) -> Self {
+        Self { pair, area: pair.boxes() }
+    }
+}
+
+impl<'a, const SIZE: u8> Window<'a, SIZE> {
+    #[inline(always)]
+    fn tight(pair: Pair<'a>) -> Option<Self> {
+        if SIZE == SMALL {
+            let area = pair.boxes();
+            return (area.width().min(area.height()) >= -FAR).then_some(Self { pair, area });
+        }
+        let pair = pair.rightmost_first();
+        let area = pair.boxes();
+        if area.width() <= 0 {
+            return None;
+        }
+        // SAFETY: the area has columns, and they lie in both bitmaps' bounds.
+        let (a, b) =
+            unsafe { (pair.a.hull().up_to(area.right - 1), pair.b.hull().onward_from(area.left - pair.offset[0])) };
+        let [top, bottom] = pair.common_rows(a, b);
+        (top < bottom).then_some(Self { pair, area: Bounds { top, bottom, ..area } })
+    }
+
+    /// For a query with no early exit.
+    #[inline(always)]
+    fn to_read_whole(pair: Pair<'a>) -> Option<Self> {
+        if SIZE != MEDIUM {
+            return Self::tight(pair);
+        }
+        // Medium sprites lose more by waiting for the hull than they gain in rows.
+        let pair = pair.rightmost_first();
+        Some(Self { pair, area: pair.boxes() }).filter(|window| !window.area.is_empty())
+    }
+
+    /// A small window, with a fixed number of rows so that its loop has no branch. Any other stays as it is.
+    #[inline(always)]
+    fn with_rows(self, rows: i64) -> Self {
+        if SIZE == SMALL { Self { area: Bounds { bottom: self.area.top + rows, ..self.area }, ..self } } else { self }
+    }
 
     /// Hands `visit` the shared pixels, a vector at a time, with the corner of each.
-    ///
-    /// # Safety
-    /// Unless `SIZE` is [`SMALL`], `window` must be [`Self::window`], or else [`Self::boxes`] and not empty.
     #[inline(always)]
-    unsafe fn walk<W: Words, const SIZE: u8>(
-        self,
-        window: Bounds,
-        mut visit: impl FnMut(W, Point) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let [dx, dy] = self.offset;
+    fn walk<W: Words>(self, mut visit: impl FnMut(W, Point) -> ControlFlow<()>) -> ControlFlow<()> {
+        let Self { pair: pair @ Pair { offset: [dx, dy], .. }, area } = self;
         if SIZE == SMALL {
-            for row in (0..window.height()).step_by(W::ROWS) {
-                let top = window.top + row;
-                let a = self.a.first_strip::<W>(top).shift_down(dx.max(0) as u64);
-                let b = self.b.first_strip::<W>(top - dy).shift_down((-dx).max(0) as u64);
+            for row in (0..area.height()).step_by(W::ROWS) {
+                let top = area.top + row;
+                let a = pair.a.first_strip::<W>(top).shift_down(dx.max(0) as u64);
+                let b = pair.b.first_strip::<W>(top - dy).shift_down((-dx).max(0) as u64);
                 visit(a.and(b), [dx.max(0), top])?;
             }
             return Continue(());
         }
-        let mut left = window.left & !63;
+        let mut left = area.left & !63;
         loop {
-            let (mut top, mut bottom) = (window.top, window.bottom);
+            let (mut top, mut bottom) = (area.top, area.bottom);
             if SIZE == LARGE {
                 let span = |bitmap: &Bitmap, x: i64| bitmap.spans()[x as usize / 64];
-                let other = span(self.b, left - dx).union(span(self.b, (window.right - 1).min(left + 63) - dx));
-                let rows = self.common_rows(span(self.a, left), other);
+                let other = span(pair.b, left - dx).union(span(pair.b, (area.right - 1).min(left + 63) - dx));
+                let rows = pair.common_rows(span(pair.a, left), other);
                 (top, bottom) = (top.max(rows[0]), bottom.min(rows[1]));
             }
-            let mut strip = self.strip(window, [left, top]);
+            let mut strip = self.strip([left, top]);
             if SIZE == MEDIUM || top < bottom {
                 loop {
+                    debug_assert!(self.is_readable([left, top]));
                     // SAFETY: the strip crosses the window, and the row is in it.
                     visit(unsafe { strip.next_shared() }, [left, top])?;
                     top += W::ROWS as i64;
@@ -183,48 +206,43 @@ impl Pair<'_> {
                 }
             }
             left += 64;
-            if left >= window.right {
+            if left >= area.right {
                 break;
             }
         }
         Continue(())
     }
 
-    /// # Safety
-    /// As for [`Self::walk`].
     #[inline(always)]
-    unsafe fn any_shared<W: Words, const SIZE: u8>(self, window: Bounds) -> bool {
+    fn any_shared<W: Words>(self) -> bool {
         // In a small block of wide vectors, any branch is mispredicted more often than it pays.
         let exits_early = SIZE != SMALL || W::ROWS < MAX_ROWS;
-        let window = if exits_early { window } else { with_rows(window, SMALL_ROWS.into()) };
-        let mut found = W::splat(0);
-        // SAFETY: the caller vouches for the window.
-        let flow = unsafe {
-            self.walk::<W, SIZE>(
-                window,
-                #[inline(always)]
-                |shared, _| {
-                    found = if exits_early { shared } else { found.or(shared) };
-                    if exits_early && found.any() { Break(()) } else { Continue(()) }
-                },
-            )
-        };
+        let (window, mut found) = (if exits_early { self } else { self.with_rows(SMALL_ROWS.into()) }, W::splat(0));
+        let flow = window.walk::<W>(
+            #[inline(always)]
+            |shared, _| {
+                found = if exits_early { shared } else { found.or(shared) };
+                if exits_early && found.any() { Break(()) } else { Continue(()) }
+            },
+        );
         if exits_early { flow.is_break() } else { found.any() }
     }
 
-    /// The pair must be [`Self::rightmost_first`], and `left` the start of a strip of `a`.
+    /// `left` is the start of a strip of `a`.
     #[inline(always)]
-    fn strip(self, window: Bounds, [left, top]: Point) -> Strip {
-        let ([dx, dy], shift) = (self.offset, -self.offset[0] as u32 % 64);
-        let (low, straddles) = (self.b.address(left - dx, top - dy), left + 64 - i64::from(shift) < window.right);
-        let high = select_unpredictable(straddles, low.wrapping_add(self.b.stride()), CLEAR.0.as_ptr());
-        Strip { a: self.a.address(left, top), low, high, high_step: straddles.into(), shift }
+    fn strip(self, [left, top]: Point) -> Strip {
+        let Pair { a, b, offset: [dx, dy] } = self.pair;
+        let shift = -dx as u32 % 64;
+        let (low, straddles) = (b.address(left - dx, top - dy), left + 64 - i64::from(shift) < self.area.right);
+        let high = select_unpredictable(straddles, low.wrapping_add(b.stride()), CLEAR.0.as_ptr());
+        Strip { a: a.address(left, top), low, high, high_step: straddles.into(), shift }
     }
-}
 
-#[inline(always)]
-fn with_rows(window: Bounds, rows: i64) -> Bounds {
-    Bounds { bottom: window.top + rows, ..window }
+    /// Whether the strip from `corner` starts in both images, and so does the window's last column.
+    fn is_readable(self, corner: Point) -> bool {
+        let both = self.pair.a.frame().intersection(self.pair.b.frame().moved(self.pair.offset));
+        both.contains(corner) && self.area.right <= both.right
+    }
 }
 
 #[repr(align(64))]
@@ -264,18 +282,18 @@ impl<const SIZE: u8> Kernel for Overlaps<'_, SIZE> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
-        let Some(window) = self.0.window::<SIZE>() else { return false };
+        let Some(window @ Window { area, .. }) = Window::<SIZE>::tight(self.0) else { return false };
         if SIZE == LARGE {
             // Big sprites that meet at all usually meet in the middle of what they share.
-            let spare_rows = (window.height() - S::Words::ROWS as i64).max(0);
-            let middle = [(window.left + window.width() / 2) & !63, window.top + spare_rows / 2];
+            let spare_rows = (area.height() - S::Words::ROWS as i64).max(0);
+            let middle = [(area.left + area.width() / 2) & !63, area.top + spare_rows / 2];
+            debug_assert!(window.is_readable(middle));
             // SAFETY: the middle is in the window.
-            if unsafe { self.0.strip(window, middle).next_shared::<S::Words>() }.any() {
+            if unsafe { window.strip(middle).next_shared::<S::Words>() }.any() {
                 return true;
             }
         }
-        // SAFETY: that is this pair's window.
-        unsafe { self.0.any_shared::<S::Words, SIZE>(window) }
+        window.any_shared::<S::Words>()
     }
 }
 
@@ -286,30 +304,25 @@ impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> u64 {
-        let Some(window) = self.0.window_to_read::<SIZE>() else { return 0 };
-        let mut counts = S::Words::splat(0);
-        let window = if SIZE == SMALL && S::Words::ROWS == MAX_ROWS {
+        let Some(mut window) = Window::<SIZE>::to_read_whole(self.0) else { return 0 };
+        if S::Words::ROWS == MAX_ROWS {
             // Counting without an instruction for it costs more than a branch to skip half of the block.
-            let is_short = !S::COUNTS_BITS && window.height() <= MAX_ROWS as i64;
-            with_rows(window, if is_short { MAX_ROWS as i64 } else { SMALL_ROWS.into() })
-        } else {
-            window
-        };
-        // SAFETY: that is this pair's window, unless the pair is small.
-        let _ = unsafe {
-            self.0.walk::<S::Words, SIZE>(
-                window,
-                #[inline(always)]
-                |shared, _| {
-                    counts = counts.add(shared.count_ones());
-                    Continue(())
-                },
-            )
-        };
+            let is_short = !S::COUNTS_BITS && window.area.height() <= MAX_ROWS as i64;
+            window = window.with_rows(if is_short { MAX_ROWS as i64 } else { SMALL_ROWS.into() });
+        }
+        let mut counts = S::Words::splat(0);
+        let _ = window.walk::<S::Words>(
+            #[inline(always)]
+            |shared, _| {
+                counts = counts.add(shared.count_ones());
+                Continue(())
+            },
+        );
         counts.sum()
     }
 }
 
+/// `SIZE` is not [`SMALL`].
 struct First<'a, const SIZE: u8>(Pair<'a>);
 
 impl<const SIZE: u8> Kernel for First<'_, SIZE> {
@@ -317,24 +330,21 @@ impl<const SIZE: u8> Kernel for First<'_, SIZE> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
-        let window = self.0.window_to_read::<SIZE>()?;
         // The least key is the topmost, then leftmost, pixel.
         let mut best = i64::MAX;
-        // SAFETY: that is this pair's window.
-        let _ = unsafe {
-            self.0.walk::<S::Words, SIZE>(
-                window,
-                #[inline(always)]
-                |shared, corner| {
-                    if SIZE == MEDIUM || corner[1] << 32 < best && shared.any() {
-                        let mut tile = [0; TILE_ROWS];
-                        shared.store(&mut tile);
-                        best = best.min(first_bit(&tile, corner).map_or(i64::MAX, |[x, y]| y << 32 | x));
-                    }
-                    Continue(())
-                },
-            )
-        };
-        (best != i64::MAX).then_some([best & 0xffff_ffff, best >> 32])
+        let _ = Window::<SIZE>::to_read_whole(self.0)?.walk::<S::Words>(
+            #[inline(always)]
+            |shared, corner| {
+                if SIZE == MEDIUM || corner[1] << 32 < best && shared.any() {
+                    let mut tile = [0; TILE_ROWS];
+                    shared.store(&mut tile);
+                    best = best.min(first_bit(&tile, corner).map_or(i64::MAX, |[x, y]| y << 32 | x));
+                }
+                Continue(())
+            },
+        );
+        // The window's pixels are those of whichever bitmap is on the right.
+        let origin = self.0.offset.map(|along| select_unpredictable(self.0.offset[0] > 0, along, 0));
+        (best != i64::MAX).then_some(sum([best & 0xffff_ffff, best >> 32], origin))
     }
 }

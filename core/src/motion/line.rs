@@ -1,7 +1,15 @@
 //! The cells that a line passes through.
 //!
-//! Mirrored so that it runs toward +x and +y, a line has one cell on each diagonal `x + y`, or a choice of two
-//! where it passes exactly through a corner. That cell has a closed form, so a search can leap along the line.
+//! The line is mirrored so that it runs toward +x and +y. Each step is then one cell right or one cell down, and so
+//! raises `x + y` by one: the line has one cell on each such *diagonal*, or a choice of two where it passes exactly
+//! through a corner. Diagonals are numbered as steps are, and the cell on any of them has a closed form, so a search
+//! can leap along the line and never accumulates an error.
+//!
+//! ```text
+//!   0 1 2 . .      a line from the top-left cell to the bottom-right,
+//!   . . 3 4 .      each cell marked with its diagonal
+//!   . . . 5 6
+//! ```
 
 use std::ops::Range;
 

@@ -1,7 +1,19 @@
 //! A mover carried along a straight track over a bitmap, many steps at a time.
 //!
-//! Searching for the first blocked step is bound by mispredicted branches. So one patch of the obstacle is read
-//! with no branch for each stride, and only if it has something under the mover are the steps tested against it.
+//! Searching for the first blocked step is bound by mispredicted branches. So the steps are taken in *strides* of 16.
+//! In a stride, a *part* of the mover of up to 48 × 32 pixels stays within a *patch* of 64 × 48: one word a row. The
+//! patch is read from the obstacle with no branch, and only if it has something under the box that the part sweeps
+//! are the steps tested, each by a shift and an AND.
+//!
+//! ```text
+//!   +-----------------+ patch
+//!   |+------+         |
+//!   || part |\        |      Places are in fixed point. One that is within the error bound of a
+//!   |+------+ +------+|      pixel's corner is left to the exact line.
+//!   |        \| part ||
+//!   |         +------+|
+//!   +-----------------+
+//! ```
 
 use std::ops::Range;
 

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::bvh::Index;
 use super::probe::Cast;
 use super::segment::Segment;
-use super::tolerance::{BLOCKING_GAP, NEGLIGIBLE_GAP, skin};
+use super::tolerance::{BLOCKING_GAP, NEGLIGIBLE_GAP, PARALLEL_SINE, skin};
 use super::{Circle, Polygon};
 use crate::geom::{precise, rounded};
 
@@ -167,7 +167,7 @@ impl Arena {
 fn allowed(motion: DVec2, normal: DVec2, other: Option<DVec2>) -> DVec2 {
     let along = |normal: DVec2| motion - normal * motion.dot(normal).min(0.0);
     let other = other.unwrap_or(normal);
-    let clears = |velocity: DVec2, normal: DVec2| velocity.dot(normal) >= -1e-12 * motion.length();
+    let clears = |velocity: DVec2, normal: DVec2| velocity.dot(normal) >= -PARALLEL_SINE * motion.length();
     let options = [(along(normal), other), (along(other), normal)];
     options.into_iter().find(|&(velocity, wall)| clears(velocity, wall)).map_or(DVec2::ZERO, |(velocity, _)| velocity)
 }

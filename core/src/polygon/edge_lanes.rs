@@ -3,6 +3,8 @@
 use glam::Vec2;
 use wide::f32x4;
 
+use super::tolerance::SHORTEST_EDGE;
+
 /// Each edge as its middle, unit direction and half length, from which any distance is a few multiplies.
 #[derive(Clone, Copy)]
 pub(super) struct EdgeLanes {
@@ -20,8 +22,7 @@ impl EdgeLanes {
         let ([x0, y0], [x1, y1], half) = (lanes(0), lanes(1), f32x4::splat(0.5));
         let (dx, dy) = (x1 - x0, y1 - y0);
         let length = (dx * dx + dy * dy).sqrt();
-        // An edge too short for its square to be a normal number counts as a point.
-        let real = length.simd_gt(f32x4::splat(1e-18));
+        let real = length.simd_gt(f32x4::splat(SHORTEST_EDGE));
         Self {
             middle: [(x0 + x1) * half, (y0 + y1) * half],
             direction: [real.select(dx / length, f32x4::ONE), real.select(dy / length, f32x4::ZERO)],

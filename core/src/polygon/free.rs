@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::Arena;
 use super::probe::NearestEdge;
 use super::segment::Foot;
-use super::tolerance::{LEAST_GAP, skin};
+use super::tolerance::{LEAST_GAP, LONG_PUSH, PUSH_SLACK, WEDGE_SINE, skin};
 use crate::geom::{precise, rounded};
 
 /// Pushes, each out of the deepest wall, before that way is given up.
@@ -29,11 +29,11 @@ impl Arena {
         let (skin, pushed) = (skin(center), self.push_clear(center, radius));
         let pushed_by = pushed.map_or(f64::INFINITY, |pushed| pushed.distance(center));
         // In a gap just as wide as the circle there is no room for the skin, and no need to leave.
-        if clearance >= radius - skin && clearance > 0.0 && pushed_by > 100.0 * skin {
+        if clearance >= radius - skin && clearance > 0.0 && pushed_by > LONG_PUSH * skin {
             return Some((center, clearance));
         }
         // No way out is shorter than the deepest overlap, so a push of about that needs no search.
-        let is_shortest = pushed_by <= radius - clearance + 4.0 * skin;
+        let is_shortest = pushed_by <= radius - clearance + PUSH_SLACK * skin;
         let found = if is_shortest { pushed } else { self.look_round(center, radius, pushed_by).or(pushed) }?;
         Some((found, self.clearance(found, radius)))
     }
@@ -65,7 +65,8 @@ impl Arena {
             let wall = self.deepest_wall(center, reach).filter(|wall| !has_room(center, radius, wall.distance));
             let Some(Foot { distance, direction, .. }) = wall else { return Some(center) };
             // In a wedge, move along the last wall rather than back into it.
-            let wedged = last_normal.filter(|last| last.dot(direction) < 0.0 && last.perp_dot(direction).abs() > 1e-3);
+            let wedged =
+                last_normal.filter(|last| last.dot(direction) < 0.0 && last.perp_dot(direction).abs() > WEDGE_SINE);
             let way = wedged.map_or(direction, |last| last.perp() / last.perp_dot(direction));
             center = precise(rounded(center + way * (reach - distance)));
             last_normal = Some(direction);

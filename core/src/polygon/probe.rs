@@ -6,7 +6,7 @@ use wide::{f32x4, f32x8};
 use super::bvh::{Extent, Node, Traversal};
 use super::edge_lanes::EdgeLanes;
 use super::segment::Segment;
-use super::tolerance::rounding;
+use super::tolerance::{MAX_INVERSE, rounding};
 
 /// A limit that no key is under, which ends a search.
 const DONE: f32 = -1.0;
@@ -104,7 +104,7 @@ impl Cast {
         // By then it has left every edge behind, and stopping there keeps the lanes' rounding small.
         let time = (2.0 * f64::from(magnitude) / motion.abs().max_element()).min(1.0);
         let ends = [from.as_vec2(), (from + motion * time).as_vec2()];
-        let inverse_motion = motion.recip().clamp(DVec2::splat(-1e30), DVec2::splat(1e30)).as_vec2();
+        let inverse_motion = motion.recip().clamp(DVec2::splat(-MAX_INVERSE), DVec2::splat(MAX_INVERSE)).as_vec2();
         Self {
             from,
             motion,

@@ -8,7 +8,7 @@ use super::probe::{Cast, NearestEdge};
 use super::ray::Ray;
 use super::ring::Crossings;
 use super::segment::Foot;
-use super::tolerance::rounding;
+use super::tolerance::{MAX_IN_LANES, rounding};
 use super::{Circle, Polygon};
 use crate::geom::{precise, rounded};
 
@@ -114,7 +114,7 @@ impl Polygon {
     fn convex_overlap(&self, circle: Circle) -> Option<bool> {
         let (center, radius) = (Vec2::from(circle.center()), circle.radius());
         // This also turns away NaNs, and numbers whose squares would overflow.
-        if !(radius >= 0.0 && center.x.abs() + center.y.abs() + radius < 1e15) {
+        if !(radius >= 0.0 && center.x.abs() + center.y.abs() + radius < MAX_IN_LANES) {
             return None;
         }
         let (mut nearest, mut outermost) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));

@@ -7,6 +7,15 @@ use glam::DVec2;
 /// The largest coordinate of a vertex. Its square, and sums of such squares, fit in `f32`.
 pub(super) const MAX_COORDINATE: f32 = 1e12;
 
+/// The largest circle, with its distance from zero, that is tested in lanes: its squares must fit in `f32`.
+pub(super) const MAX_IN_LANES: f32 = 1e15;
+
+/// Stands in for the inverse of no motion, where an infinity would give NaNs.
+pub(super) const MAX_INVERSE: f64 = 1e30;
+
+/// In lanes, an edge too short for its square to be a normal number counts as a point.
+pub(super) const SHORTEST_EDGE: f32 = 1e-18;
+
 /// More than the `f32` rounding of a distance that is worked out from numbers up to `magnitude`.
 #[inline(always)]
 pub(super) fn rounding(magnitude: f32) -> f32 {
@@ -27,3 +36,15 @@ pub(super) const LEAST_GAP: f64 = 0.1;
 
 /// Too little of the skin to matter, and far more than `f64` rounding.
 pub(super) const NEGLIGIBLE_GAP: f64 = 1e-3;
+
+/// A velocity that goes into a wall at an angle of this sine, or less, runs along it.
+pub(super) const PARALLEL_SINE: f64 = 1e-12;
+
+/// Two walls that face each other at an angle of this sine, or less, are a corridor and not a wedge.
+pub(super) const WEDGE_SINE: f64 = 1e-3;
+
+/// A circle that just fits a gap stays in it, unless the way out is shorter than this many skins.
+pub(super) const LONG_PUSH: f64 = 100.0;
+
+/// A push within this many skins of the deepest overlap counts as the shortest.
+pub(super) const PUSH_SLACK: f64 = 4.0;

@@ -1,4 +1,4 @@
-//! Testing a whole tile of offsets between two bitmaps at once.
+//! The Minkowski difference of two bitmaps: a whole tile of offsets between them, tested at once.
 //!
 //! A mover's pixel is blocked at the offsets that carry it onto the obstacle: a shifted copy of the obstacle.
 //! The mover is blocked on the union of those copies, and a run of pixels gives a smear, made by doubling.

@@ -12,10 +12,14 @@ pub(crate) trait Simd {
 /// The most rows that any back end's [`Words`] holds; each back end's count divides it.
 pub(crate) const MAX_ROWS: usize = 16;
 
+/// The most lanes that any back end's [`Ints`] holds; each back end's count divides it.
+pub(crate) const MAX_LANES: usize = 16;
+
 /// Consecutive rows of a strip, one 64-pixel word a lane.
 ///
 /// # Safety
-/// The type must be exactly [`Self::ROWS`] words, valid in every bit pattern.
+/// The type must be exactly [`Self::ROWS`] words, valid in every bit pattern. That is at most [`MAX_ROWS`], which
+/// is all the padding that a bitmap has; [`Self::read`] does not compile otherwise.
 pub(crate) unsafe trait Words: Copy {
     const ROWS: usize = size_of::<Self>() / 8;
 
@@ -36,6 +40,7 @@ pub(crate) unsafe trait Words: Copy {
     /// `ROWS` words must be readable at `rows`.
     #[inline(always)]
     unsafe fn read(rows: *const u64) -> Self {
+        const { assert!(MAX_ROWS.is_multiple_of(Self::ROWS)) };
         // SAFETY: the caller vouches for the memory, and the trait's contract for the bits.
         unsafe { rows.cast::<Self>().read_unaligned() }
     }
@@ -80,6 +85,7 @@ pub(crate) unsafe trait Ints: Copy {
 
     #[inline(always)]
     fn load(values: &[u32]) -> Self {
+        const { assert!(MAX_LANES.is_multiple_of(Self::LANES)) };
         // SAFETY: the slice has just been checked to hold `LANES` values.
         unsafe { values[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
     }

@@ -13,7 +13,7 @@ mod scalar;
 
 pub use dispatch::Backend;
 pub(crate) use dispatch::{Kernel, dispatch, dispatch_parts};
-pub(crate) use lanes::{Ints, MAX_ROWS, Simd, Words};
+pub(crate) use lanes::{Ints, MAX_LANES, MAX_ROWS, Simd, Words};
 pub(crate) use scalar::{Int, Word};
 
 /// Starts to fetch the item at `index`, which may be past the end. Only x86 has a stable way to ask.

@@ -1,10 +1,13 @@
 //! Sorted boxes, each side in an array of its own so that they load into lanes.
 
 use super::layout::{Corners, Layout};
-use crate::simd::{Ints, prefetch};
+use crate::simd::{Ints, MAX_LANES, prefetch};
+
+/// Neighbours that a vector of boxes is tested against at once: as many as have their answers in one word.
+pub(super) const STEPS: usize = 64 / MAX_LANES;
 
 /// Entries after the last, for a sweep's vectors to hang over.
-const OVERHANG: usize = 20;
+const OVERHANG: usize = MAX_LANES + STEPS;
 
 /// Each entry is a box in a band.
 #[derive(Default)]

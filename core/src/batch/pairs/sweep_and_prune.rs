@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::bands::Bands;
 use super::budget::{Budget, Meter};
-use super::entries::EntriesRef;
+use super::entries::{EntriesRef, STEPS};
 use super::layout::Layout;
 use super::plane_sweep::boxes_meet;
 use super::{List, RealBoxes};
 use crate::bits::{low_bits, ones};
 use crate::shape::{Sealed, meet};
-use crate::simd::{Ints, Kernel, Simd, dispatch};
+use crate::simd::{Ints, Kernel, MAX_LANES, Simd, dispatch};
 
 /// Pairs of boxes that wait for their exact tests, while the caller's items are fetched.
 const BATCH: usize = 64;
@@ -117,17 +117,17 @@ impl<F: List, G: List> SweepAndPrune<'_, F, G> {
         let (first, boxes) = (entries.start, band.own.boxes::<I>(entries.start));
         let (mut next, mut reaching) = (first + 1, low_bits(entries.len().min(I::LANES) as i64));
         while reaching.count_ones() > FEW_LANES {
-            let (later, inside) = (band.own.part(next, I::LANES + 3), low_bits((band.end - next) as i64));
+            let (later, inside) = (band.own.part(next, I::LANES + STEPS - 1), low_bits((band.end - next) as i64));
             let mut meeting = 0;
-            for step in 0..4 {
-                meeting |= (!boxes.miss(later.boxes(step)) & reaching & inside >> step) << (16 * step);
+            for step in 0..STEPS {
+                meeting |= (!boxes.miss(later.boxes(step)) & reaching & inside >> step) << (MAX_LANES * step);
             }
             for bit in ones(meeting) {
-                self.keep(band, first + bit % 16, next + bit % 16 + bit / 16, batch);
+                self.keep(band, first + bit % MAX_LANES, next + bit % MAX_LANES + bit / MAX_LANES, batch);
             }
-            reaching &= !boxes.are_passed_by(later.boxes(3), band.layout) & inside >> 4;
-            next += 4;
-            batch.meter.count_vectors(4);
+            reaching &= !boxes.are_passed_by(later.boxes(STEPS - 1), band.layout) & inside >> STEPS;
+            next += STEPS;
+            batch.meter.count_vectors(STEPS as i64);
             self.test(batch, BATCH);
         }
         for lane in ones(reaching) {
