@@ -7,7 +7,7 @@ use super::{Hits, scan};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference, widen};
 use crate::shape::offsets::for_each_tile;
-use crate::simd::{Ints, Simd};
+use crate::simd::{Ints, MAX_LANES, Simd};
 use crate::{Baked, Error, Mask};
 
 const MAX_OFFSETS: u64 = 1 << 28;
@@ -68,9 +68,12 @@ impl HitMap {
     }
 
     /// Whether the masks overlap at these positions.
-    #[inline]
     pub fn overlaps(&self, first: impl Into<[i32; 2]>, second: impl Into<[i32; 2]>) -> bool {
-        let offset = difference(widen(second.into()), widen(first.into()));
+        self.look_up(first.into(), second.into())
+    }
+
+    fn look_up(&self, first: [i32; 2], second: [i32; 2]) -> bool {
+        let offset = difference(widen(second), widen(first));
         let [x, y] = difference(offset, self.offsets.corner());
         self.offsets.contains(offset) && self.table[y as usize * self.row_words + x as usize / 64] >> (x % 64) & 1 != 0
     }
@@ -86,7 +89,7 @@ impl HitMap {
         position: impl Fn(&'a T) -> P + Sync,
         hits: &mut Hits,
     ) {
-        scan::all(&Lookup::new(self, widen(first.into()), position), items, hits);
+        self.all(first.into(), &reader(items, position), items.len(), hits);
     }
 
     /// Whether [`HitMap::hits`] would find any item. It stops soon after the first.
@@ -97,7 +100,32 @@ impl HitMap {
         items: &'a [T],
         position: impl Fn(&'a T) -> P + Sync,
     ) -> bool {
-        scan::any(&Lookup::new(self, widen(first.into()), position), items)
+        self.any(first.into(), &reader(items, position), items.len())
+    }
+
+    fn all(&self, first: [i32; 2], read: Read, length: usize, hits: &mut Hits) {
+        scan::all(&Lookup::new(self, widen(first), read), length, hits);
+    }
+
+    fn any(&self, first: [i32; 2], read: Read, length: usize) -> bool {
+        scan::any(&Lookup::new(self, widen(first), read), length)
+    }
+}
+
+/// Fills a buffer with the positions of the items from an index on.
+type Read<'r> = &'r (dyn Fn(usize, &mut [[i32; 2]]) + Sync);
+
+/// The only code of a look-up that is compiled for each closure.
+fn reader<'a, T: Sync, P: Into<[i32; 2]>>(
+    items: &'a [T],
+    position: impl Fn(&'a T) -> P + Sync,
+) -> impl Fn(usize, &mut [[i32; 2]]) + Sync {
+    move |first, positions| {
+        let (items, mut index) = (&items[first..first + positions.len()], 0);
+        while index < positions.len() {
+            positions[index] = position(&items[index]).into();
+            index += 1;
+        }
     }
 }
 
@@ -108,7 +136,7 @@ impl fmt::Debug for HitMap {
 }
 
 /// The part of a map that `i32` positions can reach, so that wrapping 32-bit lanes are exact.
-struct Lookup<'m, F> {
+struct Lookup<'m> {
     table: &'m [u64],
     /// Added to a position, it gives the place in that part.
     shift: [u32; 2],
@@ -116,12 +144,11 @@ struct Lookup<'m, F> {
     /// The bit for that part's corner.
     first_bit: u32,
     row_bits: u32,
-    position: F,
+    read: Read<'m>,
 }
 
-impl<'m, F> Lookup<'m, F> {
-    #[inline]
-    fn new(map: &'m HitMap, first: Point, position: F) -> Self {
+impl<'m> Lookup<'m> {
+    fn new(map: &'m HitMap, first: Point, read: Read<'m>) -> Self {
         let whole = map.offsets.moved(first);
         let part = whole.intersection(Bounds::new([i32::MIN.into(); 2], [1 << 32; 2]));
         let ([x, y], row_bits) = (difference(part.corner(), whole.corner()), map.row_words as i64 * 64);
@@ -131,43 +158,39 @@ impl<'m, F> Lookup<'m, F> {
             size: [part.width(), part.height()].map(|side| side.max(0) as u32),
             first_bit: (y * row_bits + x) as u32,
             row_bits: row_bits as u32,
-            position,
+            read,
         }
     }
 }
 
-impl<'a, T: 'a, P: Into<[i32; 2]>, F: Fn(&'a T) -> P + Sync> Test<'a, T> for Lookup<'_, F> {
-    #[inline(always)]
-    fn word<S: Simd>(&self, items: &'a [T], nanoseconds: &mut u64) -> u64 {
-        *nanoseconds += items.len() as u64 / 2;
-        // The first arm is the same work with its length known, which lets the compiler drop the arrays.
-        match items.first_chunk::<64>() {
-            Some(full) => self.look_up::<S::Ints, T, P>(full),
-            None => self.look_up::<S::Ints, T, P>(items) & low_bits(items.len() as i64),
-        }
+impl Test for Lookup<'_> {
+    fn nanoseconds_to_read(&self) -> u64 {
+        0
     }
-}
 
-impl<F> Lookup<'_, F> {
     #[inline(always)]
-    fn look_up<'a, I: Ints, T, P: Into<[i32; 2]>>(&self, items: &'a [T]) -> u64
-    where
-        F: Fn(&'a T) -> P,
-    {
-        let (mut xs, mut ys) = ([0; 64], [0; 64]);
-        for (index, item) in items.iter().enumerate().take(64) {
-            [xs[index], ys[index]] = (self.position)(item).into().map(|value| value as u32);
-        }
+    fn word<S: Simd>(&self, first: usize, count: usize, nanoseconds: &mut u64) -> u64 {
+        *nanoseconds += count as u64 / 2;
+        let mut positions = Aligned([[0; 2]; 64]);
+        (self.read)(first, &mut positions.0[..count]);
+        let splat = S::Ints::splat;
         let mut hit = 0;
-        for first in (0..items.len().min(64)).step_by(I::LANES) {
-            let x = I::load(&xs[first..]).add(I::splat(self.shift[0]));
-            let y = I::load(&ys[first..]).add(I::splat(self.shift[1]));
-            let inside = x.less_than(I::splat(self.size[0])) & y.less_than(I::splat(self.size[1]));
+        for (vector, positions) in positions.0.chunks_exact(S::Ints::LANES).enumerate() {
+            let (mut xs, mut ys) = ([0; MAX_LANES], [0; MAX_LANES]);
+            for (lane, &[x, y]) in positions.iter().enumerate() {
+                (xs[lane], ys[lane]) = (x as u32, y as u32);
+            }
+            let (x, y) = (S::Ints::load(&xs).add(splat(self.shift[0])), S::Ints::load(&ys).add(splat(self.shift[1])));
+            let inside = x.less_than(splat(self.size[0])) & y.less_than(splat(self.size[1]));
             if inside != 0 {
-                let bit = y.mul(I::splat(self.row_bits)).add(x).add(I::splat(self.first_bit));
-                hit |= (bit.gather_bits(self.table) & inside) << first;
+                let bit = y.mul(splat(self.row_bits)).add(x).add(splat(self.first_bit));
+                hit |= (bit.gather_bits(self.table) & inside) << (vector * S::Ints::LANES);
             }
         }
-        hit
+        hit & low_bits(count as i64)
     }
 }
+
+/// A load across two cache lines is slow.
+#[repr(align(64))]
+struct Aligned([[i32; 2]; 64]);

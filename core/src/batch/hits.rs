@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use bitvec::slice::BitSlice;
+use bitvec::order::Lsb0;
+use bitvec::slice::{BitSlice, IterOnes};
 
 /// Items that one word of [`Hits`] answers for. bitvec has no `u64` store on 32-bit targets.
 pub(super) const WORD: usize = usize::BITS as usize;
@@ -23,41 +24,56 @@ impl Hits {
     }
 
     /// Whether any item was hit.
-    #[inline]
     pub fn any(&self) -> bool {
         self.words.iter().any(|&word| word != 0)
     }
 
     /// How many items were hit.
-    #[inline]
     pub fn count(&self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Whether the item at `index` was hit; false past the end of the list.
-    #[inline]
     pub fn contains(&self, index: usize) -> bool {
         self.as_bitslice().get(index).is_some_and(|hit| *hit)
     }
 
     /// The indices of the items that were hit, ascending. Reverse it to `swap_remove` them.
-    #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = usize> {
-        self.as_bitslice().iter_ones()
+        Indices(self.as_bitslice().iter_ones())
     }
 
     /// One bit for each item of the list.
-    #[inline]
     pub fn as_bitslice(&self) -> &BitSlice {
         &BitSlice::from_slice(&self.words)[..self.length]
     }
 
     /// The words for a list of `length` items, all of which the caller overwrites.
-    #[inline]
     pub(super) fn reset(&mut self, length: usize) -> &mut [usize] {
         self.length = length;
         self.words.resize(length.div_ceil(WORD), 0);
         &mut self.words
+    }
+}
+
+/// A plain type, so that bitvec's generic code is compiled here and not in the game's crate.
+struct Indices<'a>(IterOnes<'a, usize, Lsb0>);
+
+impl Iterator for Indices<'_> {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Indices<'_> {
+    fn next_back(&mut self) -> Option<usize> {
+        self.0.next_back()
     }
 }
 

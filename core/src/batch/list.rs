@@ -1,60 +1,78 @@
-//! One sprite against a list of any shapes.
+//! The caller's slice and closure, behind a trait object.
+//!
+//! These few loops are all of a list query that is compiled in the game's crate, often unoptimised. So they use
+//! `while` and indices, which cost no calls there.
 
-use super::scan::Test;
-use super::{Hits, scan};
-use crate::bits::ones;
-use crate::shape::{Placed, Posed, Shape, meet};
-use crate::simd::Simd;
+use std::marker::PhantomData;
 
-macro_rules! list_queries {
-    ($($sprite:ty),*) => {$(
-        impl $sprite {
-            /// Overwrites `hits` with the items whose `shape` this overlaps.
-            ///
-            /// `shape` may run more than once for an item, in any order, on any thread.
-            #[inline]
-            pub fn hits<'a, T: Sync, S: Shape>(
-                self,
-                items: &'a [T],
-                shape: impl Fn(&'a T) -> S + Sync,
-                hits: &mut Hits,
-            ) {
-                scan::all(&Against { sprite: self, shape }, items, hits);
-            }
+use crate::Shape;
+use crate::geom::Bounds;
+use crate::shape::Form;
+use crate::simd::Addresses;
 
-            /// Whether this overlaps the `shape` of any item. It stops soon after the first.
-            #[inline]
-            pub fn hits_any<'a, T: Sync, S: Shape>(self, items: &'a [T], shape: impl Fn(&'a T) -> S + Sync) -> bool {
-                scan::any(&Against { sprite: self, shape }, items)
-            }
-        }
-    )*};
+pub(crate) trait List: Sync {
+    fn len(&self) -> usize;
+    fn form(&self, index: usize) -> Form<'_>;
+    /// Fills `boxes` from the item at `first` on.
+    fn measure(&self, first: usize, boxes: &mut [Bounds]);
+    /// Where the items are, to fetch them before their forms are asked for.
+    fn addresses(&self) -> Addresses;
 }
 
-list_queries!(Placed<'_>, Posed<'_>);
+/// A list that one shape is tested against.
+pub(super) trait Targets: Sync {
+    /// A bit for each of `count` items from `first` whose box may meet `area`, the last item lowest.
+    fn near(&self, first: usize, count: usize, area: &Bounds) -> u64;
+    fn form(&self, index: usize) -> Form<'_>;
+}
 
-struct Against<Sprite, F> {
-    sprite: Sprite,
+pub(super) struct Items<'a, T, S, F> {
+    items: &'a [T],
     shape: F,
+    shapes: PhantomData<S>,
 }
 
-impl<'a, T: 'a, Sprite: Shape, Other: Shape, F: Fn(&'a T) -> Other + Sync> Test<'a, T> for Against<Sprite, F> {
-    /// Boxes first, with no branch, and then pixels for the few that pass.
+impl<'a, T, S, F: Fn(&'a T) -> S> Items<'a, T, S, F> {
     #[inline(always)]
-    fn word<S: Simd>(&self, items: &'a [T], nanoseconds: &mut u64) -> u64 {
-        let (sprite, mut near, mut hit) = (self.sprite.form(), 0, 0);
-        let bounds = sprite.bounds();
+    pub fn new(items: &'a [T], shape: F) -> Self {
+        Self { items, shape, shapes: PhantomData }
+    }
+}
+
+impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> List for Items<'a, T, S, F> {
+    fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    fn form(&self, index: usize) -> Form<'_> {
+        (self.shape)(&self.items[index]).form()
+    }
+
+    fn measure(&self, first: usize, boxes: &mut [Bounds]) {
+        let (items, mut index) = (&self.items[first..first + boxes.len()], 0);
+        while index < boxes.len() {
+            boxes[index] = (self.shape)(&items[index]).form().bounds();
+            index += 1;
+        }
+    }
+
+    fn addresses(&self) -> Addresses {
+        Addresses::of(self.items)
+    }
+}
+
+impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> Targets for Items<'a, T, S, F> {
+    fn near(&self, first: usize, count: usize, area: &Bounds) -> u64 {
+        let (items, mut index, mut near) = (&self.items[first..first + count], 0, 0);
         // The first item ends up highest; walking backward instead would defeat the prefetcher.
-        for item in items {
-            let other = (self.shape)(item);
-            near = near << 1 | u64::from(bounds.may_meet(other.form().bounds()));
-            *nanoseconds += other.form().nanoseconds_to_place();
+        while index < items.len() {
+            near = near << 1 | area.may_meet((self.shape)(&items[index]).form().bounds()) as u64;
+            index += 1;
         }
-        for index in ones(near).map(|bit| items.len() - 1 - bit) {
-            let other = (self.shape)(&items[index]);
-            hit |= u64::from(meet::overlaps_on::<S>(sprite, other.form())) << index;
-            *nanoseconds += meet::nanoseconds(sprite, other.form());
-        }
-        hit
+        near
+    }
+
+    fn form(&self, index: usize) -> Form<'_> {
+        (self.shape)(&self.items[index]).form()
     }
 }

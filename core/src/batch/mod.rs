@@ -1,5 +1,6 @@
 //! Many shapes in one call. The only user of rayon.
 
+mod against;
 mod hit_map;
 mod hits;
 mod list;

@@ -1,5 +1,7 @@
 //! Running a test down a list: in lanes, and on more threads where the first items show that it pays.
 
+use std::ops::Range;
+
 use super::hits::{Hits, WORD};
 use super::threads;
 use crate::simd::{Kernel, Simd, dispatch};
@@ -10,62 +12,67 @@ const SAMPLE: usize = 128;
 /// Items that a search for any hit tests between looks at its answers.
 const CHUNK: usize = 2048;
 
-pub(super) trait Test<'a, T: 'a>: Sync {
-    /// One bit for each of at most [`WORD`] items. Adds roughly the time that they take to `nanoseconds`.
-    fn word<S: Simd>(&self, items: &'a [T], nanoseconds: &mut u64) -> u64;
+pub(super) trait Test: Sync {
+    /// Roughly what every item takes. The list is not empty.
+    fn nanoseconds_to_read(&self) -> u64;
+    /// One bit for each of at most [`WORD`] items. Adds roughly the time of their exact tests to `nanoseconds`.
+    fn word<S: Simd>(&self, first: usize, count: usize, nanoseconds: &mut u64) -> u64;
 }
 
-#[inline(always)]
-pub(super) fn all<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T], hits: &mut Hits) {
-    let (sample, rest) = items.split_at(SAMPLE.min(items.len()));
-    let (sample_words, words) = hits.reset(items.len()).split_at_mut(sample.len().div_ceil(WORD));
-    let nanoseconds = dispatch(Scan { test, items: sample, words: sample_words });
-    if rest.is_empty() {
+pub(super) fn all(test: &impl Test, length: usize, hits: &mut Hits) {
+    let (sample, words) = hits.reset(length).split_at_mut(SAMPLE.min(length).div_ceil(WORD));
+    let nanoseconds = dispatch(Scan { test, items: 0..length, words: sample });
+    if words.is_empty() {
         return;
     }
-    match threads::worth(nanoseconds * rest.len() as u64 / SAMPLE as u64) {
-        1 => _ = dispatch(Scan { test, items: rest, words }),
+    match threads_for_rest(test, length, nanoseconds) {
+        1 => _ = dispatch(Scan { test, items: SAMPLE..length, words }),
         threads => {
             // Several chunks a thread, since the first to start must make up for the others' waking.
-            let length = words.len().div_ceil(threads * 16);
-            threads::for_each_run(words, length, |first, words| {
-                dispatch(Scan { test, items: &rest[first * WORD..], words });
+            let run = words.len().div_ceil(threads * 16);
+            threads::for_each_run(words, run, |first, words| {
+                dispatch(Scan { test, items: SAMPLE + first * WORD..length, words });
             });
         }
     }
 }
 
-#[inline(always)]
-pub(super) fn any<'a, T: Sync>(test: &impl Test<'a, T>, items: &'a [T]) -> bool {
-    let search = |items: &'a [T]| {
-        let words = &mut [0; CHUNK / WORD][..items.len().div_ceil(WORD)];
-        let nanoseconds = dispatch(Scan { test, items, words });
+pub(super) fn any(test: &impl Test, length: usize) -> bool {
+    let search = |first: usize, most: usize| {
+        let words = &mut [0; CHUNK / WORD][..most.min(length - first).div_ceil(WORD)];
+        let nanoseconds = dispatch(Scan { test, items: first..length, words });
         (words.iter().any(|&word| word != 0), nanoseconds)
     };
-    let (sample, rest) = items.split_at(SAMPLE.min(items.len()));
-    let (found, nanoseconds) = search(sample);
-    found
-        || match threads::worth(nanoseconds * rest.len() as u64 / SAMPLE as u64) {
-            1 => rest.chunks(CHUNK).any(|chunk| search(chunk).0),
-            _ => threads::any_run(rest, CHUNK, |chunk| search(chunk).0),
-        }
+    let (found, nanoseconds) = search(0, SAMPLE);
+    if found || length <= SAMPLE {
+        return found;
+    }
+    let (chunks, threads) = ((length - SAMPLE).div_ceil(CHUNK), threads_for_rest(test, length, nanoseconds));
+    threads::any(chunks, threads, &|chunk| search(SAMPLE + chunk * CHUNK, CHUNK).0)
+}
+
+/// `nanoseconds` are those of the sample's exact tests.
+fn threads_for_rest(test: &impl Test, length: usize, nanoseconds: u64) -> usize {
+    let sample = nanoseconds + SAMPLE as u64 * test.nanoseconds_to_read();
+    threads::worth(sample * (length - SAMPLE) as u64 / SAMPLE as u64)
 }
 
 /// Fills `words` from the start of `items`, and gives the estimated time.
-struct Scan<'a, 'b, T, F> {
-    test: &'b F,
-    items: &'a [T],
-    words: &'b mut [usize],
+struct Scan<'a, T> {
+    test: &'a T,
+    items: Range<usize>,
+    words: &'a mut [usize],
 }
 
-impl<'a, T, F: Test<'a, T>> Kernel for Scan<'a, '_, T, F> {
+impl<T: Test> Kernel for Scan<'_, T> {
     type Output = u64;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> u64 {
-        let mut nanoseconds = 0;
-        for (items, word) in self.items.chunks(WORD).zip(self.words) {
-            *word = self.test.word::<S>(items, &mut nanoseconds) as usize;
+        let (mut first, mut nanoseconds) = (self.items.start, 0);
+        for word in self.words {
+            *word = self.test.word::<S>(first, WORD.min(self.items.end - first), &mut nanoseconds) as usize;
+            first += WORD;
         }
         nanoseconds
     }

@@ -56,10 +56,11 @@ pub(super) fn for_each_run_with<T: Send, S: Send>(
     }
 }
 
-/// Whether `test` holds for any run of `length` items.
-pub(super) fn any_run<'a, T: Sync>(items: &'a [T], length: usize, test: impl Fn(&'a [T]) -> bool + Sync) -> bool {
-    #[cfg(feature = "rayon")]
-    return items.par_chunks(length).any(&test);
-    #[cfg(not(feature = "rayon"))]
-    items.chunks(length).any(test)
+/// Whether `test` holds for any number below `count`.
+pub(super) fn any(count: usize, threads: usize, test: &(dyn Fn(usize) -> bool + Sync)) -> bool {
+    match threads {
+        #[cfg(feature = "rayon")]
+        2.. => (0..count).into_par_iter().any(test),
+        _ => (0..count).any(test),
+    }
 }

@@ -14,12 +14,16 @@ impl Mask {
     /// # Errors
     /// If the rows differ in length, or the size is past the limits.
     pub fn from_bit_rows(rows: &[impl AsRef<BitSlice>]) -> Result<Self, Error> {
-        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        Self::from_bit_slices(&rows.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+    }
+
+    fn from_bit_slices(rows: &[&BitSlice]) -> Result<Self, Error> {
+        let width = rows.first().map_or(0, |row| row.len());
         check_size(width as u64, rows.len() as u64, MAX_PIXELS)?;
-        if let Some(row) = rows.iter().position(|row| row.as_ref().len() != width) {
-            return Err(Error::RaggedRows { row, length: rows[row].as_ref().len(), width });
+        if let Some(row) = rows.iter().position(|row| row.len() != width) {
+            return Err(Error::RaggedRows { row, length: rows[row].len(), width });
         }
-        let word = |strip: usize, row: usize| rows[row].as_ref()[strip * 64..width.min(strip * 64 + 64)].load_le();
+        let word = |strip: usize, row: usize| rows[row][strip * 64..width.min(strip * 64 + 64)].load_le();
         Ok(Self { bitmap: Bitmap::from_words(width as u32, rows.len() as u32, word) })
     }
 

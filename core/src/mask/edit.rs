@@ -7,7 +7,11 @@ use crate::geom::{Bounds, widen};
 impl Mask {
     /// Makes one pixel solid or clear. A pixel outside the image is ignored.
     pub fn set(&mut self, pixel: impl Into<[i32; 2]>, solid: bool) {
-        let (pixel, mut dot) = (widen(pixel.into()), [0; TILE_ROWS]);
+        self.set_pixel(pixel.into(), solid);
+    }
+
+    fn set_pixel(&mut self, pixel: [i32; 2], solid: bool) {
+        let (pixel, mut dot) = (widen(pixel), [0; TILE_ROWS]);
         dot[0] = 1;
         if solid {
             self.bitmap.add_tile(pixel, &dot);

@@ -28,7 +28,10 @@ impl Mask {
     /// # Errors
     /// [`Error::File`], if the file is missing, cut short, corrupt, too large or no image.
     pub fn open(path: impl AsRef<Path>, solid: Solid) -> Result<Self, Error> {
-        let path = path.as_ref();
+        Self::open_path(path.as_ref(), solid)
+    }
+
+    fn open_path(path: &Path, solid: Solid) -> Result<Self, Error> {
         let mask = File::open(path).map_err(unreadable).and_then(|file| decode(BufReader::new(file), solid));
         mask.map_err(|cause| Error::File { path: path.into(), cause: cause.into() })
     }

@@ -57,11 +57,22 @@ impl Mask {
     /// # Errors
     /// If the size is past the limits.
     pub fn from_fn(width: u32, height: u32, mut is_solid: impl FnMut([i32; 2]) -> bool) -> Result<Self, Error> {
+        Self::from_runs(width, height, &mut |[left, y], count| {
+            let (mut word, mut bit) = (0, 0);
+            while bit < count {
+                word |= (is_solid([left + bit, y]) as u64) << bit;
+                bit += 1;
+            }
+            word
+        })
+    }
+
+    /// `word` gives the bits of so many pixels, up to 64, from one rightward.
+    fn from_runs(width: u32, height: u32, word: &mut dyn FnMut([i32; 2], i32) -> u64) -> Result<Self, Error> {
         let mut mask = Self::new(width, height)?;
         mask.bitmap.rewrite(|strip, row, _| {
             let left = strip as i32 * 64;
-            (0..64.min(width as i32 - left))
-                .fold(0, |word, bit| word | u64::from(is_solid([left + bit, row as i32])) << bit)
+            word([left, row as i32], 64.min(width as i32 - left))
         });
         Ok(mask)
     }
@@ -84,9 +95,12 @@ impl Mask {
     }
 
     /// Whether a pixel is solid; false outside the image.
-    #[inline]
     pub fn get(&self, pixel: impl Into<[i32; 2]>) -> bool {
-        self.bitmap.get(widen(pixel.into()))
+        self.is_solid(pixel.into())
+    }
+
+    fn is_solid(&self, pixel: [i32; 2]) -> bool {
+        self.bitmap.get(widen(pixel))
     }
 
     pub(crate) fn check_size(width: u64, height: u64) -> Result<(), Error> {

@@ -27,7 +27,11 @@ impl Region {
 
     /// Whether a pixel of the mask that it came from belongs to it.
     pub fn contains(&self, pixel: impl Into<[i32; 2]>) -> bool {
-        let [x, y] = pixel.into().map(i64::from);
+        self.has_pixel(pixel.into())
+    }
+
+    fn has_pixel(&self, pixel: [i32; 2]) -> bool {
+        let [x, y] = pixel.map(i64::from);
         self.runs_from(x, y).next().is_some_and(|run| i64::from(run.left) <= x)
     }
 

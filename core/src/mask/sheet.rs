@@ -94,7 +94,10 @@ impl Mask {
     /// # Errors
     /// If their greatest width and height together are past the limits.
     pub fn union<'a>(masks: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
-        let masks: Vec<&Self> = masks.into_iter().collect();
+        Self::union_of(&Vec::from_iter(masks))
+    }
+
+    fn union_of(masks: &[&Self]) -> Result<Self, Error> {
         let greatest = |side: fn(&Self) -> u32| masks.iter().map(|mask| side(mask)).max().unwrap_or(0);
         let mut union = Self::new(greatest(Self::width), greatest(Self::height))?;
         let word_of = |mask: &Self, strip: usize, row: usize| mask.bitmap.word_at([strip as i64 * 64, row as i64]);

@@ -28,7 +28,11 @@ impl<'m> Placed<'m> {
     /// Exactly through a corner, it passes if a pixel on either side is clear: so it skims along stairs, and
     /// cannot slip through a 1 px diagonal. From a pixel's border it starts in the pixel that it moves into.
     pub fn raycast(self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<RayHit> {
-        Ray::new(from.into(), to.into())?.cast(Obstacles::one(&Obstacle { index: 0, placed: self })).map(|(_, hit)| hit)
+        self.raycast_between(from.into(), to.into())
+    }
+
+    fn raycast_between(self, from: [f32; 2], to: [f32; 2]) -> Option<RayHit> {
+        Ray::new(from, to)?.cast(Obstacles::one(&Obstacle { index: 0, placed: self })).map(|(_, hit)| hit)
     }
 
     /// [`Placed::raycast`] against a list as if it were one mask, with the index of the item that was hit.

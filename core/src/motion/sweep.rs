@@ -39,8 +39,11 @@ impl Placed<'_> {
     /// # Ok::<(), hitmask::Error>(())
     /// ```
     pub fn sweep(self, motion: impl Into<[i32; 2]>, obstacle: Placed<'_>) -> Option<Impact> {
-        self.impact(widen(motion.into()), Obstacles::one(&Obstacle { index: 0, placed: obstacle }))
-            .map(|(_, impact)| impact)
+        self.sweep_into(motion.into(), obstacle)
+    }
+
+    fn sweep_into(self, motion: [i32; 2], obstacle: Placed) -> Option<Impact> {
+        self.impact(widen(motion), Obstacles::one(&Obstacle { index: 0, placed: obstacle })).map(|(_, impact)| impact)
     }
 
     /// [`Placed::sweep`] against a list as if it were one mask, with the index of the item that was hit.

@@ -75,6 +75,10 @@ impl Walker {
     /// Frees `body` if it overlaps `obstacle`, and then moves it by `motion`. Fractions of a pixel add up over
     /// calls. A motion that is not finite counts as none.
     pub fn walk(&mut self, body: &Mask, motion: impl Into<[f32; 2]>, obstacle: Placed<'_>) -> Surfaces {
+        self.walk_on(body, motion.into(), obstacle)
+    }
+
+    fn walk_on(&mut self, body: &Mask, motion: [f32; 2], obstacle: Placed) -> Surfaces {
         self.walk_list(body, motion, &[obstacle], |&obstacle| obstacle)
     }
 

@@ -79,7 +79,10 @@ impl Slide {
 impl Arena {
     /// Indexes the obstacles, which may touch or overlap each other.
     pub fn new(obstacles: impl IntoIterator<Item = Polygon>) -> Self {
-        let obstacles: Vec<Polygon> = obstacles.into_iter().collect();
+        Self::indexing(Vec::from_iter(obstacles))
+    }
+
+    fn indexing(obstacles: Vec<Polygon>) -> Self {
         let index = Index::new(obstacles.len(), |obstacle| obstacles[obstacle].extent);
         Self { magnitude: index.extent().magnitude(), obstacles, index, frame: None }
     }
@@ -107,7 +110,11 @@ impl Arena {
     /// and a circle that hits nothing just moves.
     #[must_use]
     pub fn slide(&self, circle: Circle, motion: impl Into<[f32; 2]>) -> Slide {
-        let motion = Some(precise(motion.into())).filter(|motion| motion.is_finite()).unwrap_or_default();
+        self.slide_by(circle, motion.into())
+    }
+
+    fn slide_by(&self, circle: Circle, motion: [f32; 2]) -> Slide {
+        let motion = Some(precise(motion)).filter(|motion| motion.is_finite()).unwrap_or_default();
         let (start, radius) = (precise(circle.center()), f64::from(circle.radius()));
         let walls = [Wall { obstacle: None, point: [0.0; 2], normal: [0.0; 2] }; MAX_WALLS];
         let mut slide = Slide { center: circle.center(), stuck: false, walls, wall_count: 0 };

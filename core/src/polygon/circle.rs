@@ -29,7 +29,6 @@ impl Circle {
     }
 
     /// Whether the two share a point. Touching counts.
-    #[inline]
     pub fn overlaps_circle(self, other: Self) -> bool {
         let reach = f64::from(self.radius) + f64::from(other.radius);
         self.is_valid()

@@ -102,7 +102,11 @@ impl Polygon {
     /// Each call starts from the vertices as built, so nothing drifts. It takes time in proportion to them, and
     /// allocates only the first time. While a vertex is past the limit or not finite, the polygon hits nothing.
     pub fn place(&mut self, position: impl Into<[f32; 2]>, radians: f32) {
-        let (position, (sin, cos)) = (precise(position.into()), libm::sincos(radians.into()));
+        self.place_at(position.into(), radians);
+    }
+
+    fn place_at(&mut self, position: [f32; 2], radians: f32) {
+        let (position, (sin, cos)) = (precise(position), libm::sincos(radians.into()));
         // Out of range is marked by a value that is, so that the index never holds a NaN.
         let usable = position.is_finite() && radians.is_finite();
         let to = |point| {

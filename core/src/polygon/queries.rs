@@ -40,9 +40,11 @@ pub struct Strike {
 
 impl Polygon {
     /// Whether `point` is inside or on the boundary.
-    #[inline]
     pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
-        let point = precise(point.into());
+        self.has_point(precise(point.into()))
+    }
+
+    pub(crate) fn has_point(&self, point: DVec2) -> bool {
         point.is_finite() && self.holds(point)
     }
 
@@ -57,7 +59,6 @@ impl Polygon {
     }
 
     /// Whether the two share a point. Touching counts.
-    #[inline]
     pub fn overlaps_circle(&self, circle: Circle) -> bool {
         if self.is_small_and_convex
             && let Some(overlaps) = self.convex_overlap(circle)

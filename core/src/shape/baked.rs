@@ -37,12 +37,12 @@ impl Baked {
     }
 
     /// The pixels that all of `shapes` have.
-    pub(super) fn of(shapes: &[Form]) -> Result<Self, Error> {
+    pub(super) fn of(shapes: &[&Form]) -> Result<Self, Error> {
         let mut baked = Self::default();
         baked.set_to(shapes).map(|()| baked)
     }
 
-    pub(super) fn set_to(&mut self, shapes: &[Form]) -> Result<(), Error> {
+    pub(super) fn set_to(&mut self, shapes: &[&Form]) -> Result<(), Error> {
         let mut window = shared::window(shapes);
         if window.is_empty() {
             window = Bounds::EMPTY;

@@ -1,60 +1,88 @@
 //! How any two shapes meet: by the fastest way that they have, and otherwise tile by tile.
+//!
+//! The functions that are always inlined end up in the game's crate. They only pick out two upright masks, which is
+//! free once it is optimised, and otherwise call a plain function.
 
 use super::warp::Warp;
-use super::{Form, shared};
-use crate::geom::{Point, sum};
+use super::{Baked, Form, shared};
+use crate::bitmap::pair;
+use crate::geom::{saturate, sum};
 use crate::simd::Simd;
+use crate::{Error, Rect};
 
 #[inline(always)]
-pub(crate) fn overlaps(a: Form, b: Form) -> bool {
-    match (a, b) {
-        (Form::Nothing, _) | (_, Form::Nothing) => false,
-        (Form::Placed(a), Form::Placed(b)) => a.against(b).overlaps(),
-        (Form::Warped(a), Form::Warped(b)) => a.overlaps(b),
-        (Form::Warped(warp), Form::Placed(placed)) | (Form::Placed(placed), Form::Warped(warp)) => {
-            warp.overlaps(&Warp::upright(&placed.mask.bitmap, placed.position))
-        }
-        (Form::Circle(a), Form::Circle(b)) => a.overlaps_circle(b),
-        (Form::Circle(circle), Form::Polygon(polygon)) | (Form::Polygon(polygon), Form::Circle(circle)) => {
-            polygon.overlaps_circle(circle)
-        }
-        (Form::Polygon(a), Form::Polygon(b)) => a.overlaps_polygon(b),
-        _ => a.bounds().may_meet(b.bounds()) && shared::any(&cheaper_first(a, b)),
+pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
+    if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
+        let ([ax, ay], [bx, by]) = (a.position, b.position);
+        return pair::overlaps(&a.mask.bitmap, &b.mask.bitmap, bx - ax, by - ay);
     }
+    any_kinds_overlap(a, b)
 }
 
 /// [`overlaps`], for a caller that is itself a kernel.
 #[inline(always)]
-pub(crate) fn overlaps_on<S: Simd>(a: Form, b: Form) -> bool {
+pub(crate) fn overlaps_on<S: Simd>(a: &Form, b: &Form) -> bool {
     match (a, b) {
-        (Form::Placed(a), Form::Placed(b)) => a.against(b).overlaps_on::<S>(),
-        _ => overlaps(a, b),
+        (Form::Placed(a), Form::Placed(b)) => a.against(*b).overlaps_on::<S>(),
+        _ => any_kinds_overlap(a, b),
+    }
+}
+
+/// There is no `_` arm, so that a new kind of shape does not compile until it is handled.
+#[inline(never)]
+fn any_kinds_overlap(a: &Form, b: &Form) -> bool {
+    use Form::{Circle, Nothing, Placed, Polygon, Warped};
+    match (a, b) {
+        (Nothing, _) | (_, Nothing) => false,
+        (Placed(a), Placed(b)) => a.against(*b).overlaps(),
+        (Warped(a), Warped(b)) => a.overlaps(b),
+        (Warped(warp), Placed(placed)) | (Placed(placed), Warped(warp)) => {
+            warp.overlaps(&Warp::upright(&placed.mask.bitmap, placed.position))
+        }
+        (Circle(a), Circle(b)) => a.overlaps_circle(*b),
+        (Circle(circle), Polygon(polygon)) | (Polygon(polygon), Circle(circle)) => polygon.overlaps_circle(*circle),
+        (Polygon(a), Polygon(b)) => a.overlaps_polygon(b),
+        (Placed(_) | Warped(_), Circle(_) | Polygon(_)) | (Circle(_) | Polygon(_), Placed(_) | Warped(_)) => {
+            a.bounds().may_meet(b.bounds()) && shared::any(&cheaper_first(a, b))
+        }
     }
 }
 
 /// Roughly what [`overlaps`] takes once the boxes meet, for deciding whether threads will pay.
 #[inline(always)]
-pub(crate) fn nanoseconds(a: Form, b: Form) -> u64 {
+pub(crate) fn nanoseconds(a: &Form, b: &Form) -> u64 {
     if matches!((a, b), (Form::Placed(_), Form::Placed(_))) { 12 } else { 200 }
 }
 
 #[inline(always)]
-pub(super) fn area(a: Form, b: Form) -> u64 {
+pub(super) fn area(a: &Form, b: &Form) -> u64 {
     if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
-        return a.against(b).area();
+        let ([ax, ay], [bx, by]) = (a.position, b.position);
+        return pair::area(&a.mask.bitmap, &b.mask.bitmap, bx - ax, by - ay);
     }
+    any_kinds_area(a, b)
+}
+
+fn any_kinds_area(a: &Form, b: &Form) -> u64 {
     shared::area(&cheaper_first(a, b))
 }
 
-#[inline(always)]
-pub(super) fn first(a: Form, b: Form) -> Option<Point> {
+pub(crate) fn first(a: &Form, b: &Form) -> Option<[i32; 2]> {
     if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
-        return a.against(b).first().map(|pixel| sum(pixel, a.position));
+        return a.against(*b).first().map(|pixel| saturate(sum(pixel, a.position)));
     }
-    shared::first(&cheaper_first(a, b))
+    shared::first(&cheaper_first(a, b)).map(saturate)
+}
+
+pub(super) fn bounds(a: &Form, b: &Form) -> Option<Rect> {
+    Rect::of(shared::bounds(&cheaper_first(a, b), |_| true))
+}
+
+pub(super) fn mask(a: &Form, b: &Form) -> Result<Baked, Error> {
+    Baked::of(&cheaper_first(a, b))
 }
 
 /// The order in which to clip a tile, since the second shape works only on what the first leaves.
-pub(super) fn cheaper_first<'a>(a: Form<'a>, b: Form<'a>) -> [Form<'a>; 2] {
+fn cheaper_first<'f, 'a>(a: &'f Form<'a>, b: &'f Form<'a>) -> [&'f Form<'a>; 2] {
     if matches!(b, Form::Placed(_)) || matches!(a, Form::Warped(_)) { [b, a] } else { [a, b] }
 }

@@ -21,23 +21,31 @@ impl Mask {
     /// # Ok::<(), hitmask::Error>(())
     /// ```
     pub fn draw(&mut self, brush: impl Shape) {
-        self.paint(&[brush.form()], Bitmap::add_tile);
+        self.paint(&[&brush.form()], Bitmap::add_tile);
     }
 
     /// Clears the pixels of `brush`, which is as for [`Mask::draw`].
     pub fn erase(&mut self, brush: impl Shape) {
-        self.paint(&[brush.form()], Bitmap::remove_tile);
-        self.bitmap.tighten(brush.form().bounds());
+        self.erase_form(&brush.form());
     }
 
     /// Clears every pixel that is not also in `stencil`, which is as the brush of [`Mask::draw`].
     pub fn intersect(&mut self, stencil: impl Shape) {
-        let blank = Self { bitmap: Bitmap::new(self.width(), self.height()) };
-        let old = std::mem::replace(self, blank);
-        self.paint(&[old.at([0, 0]).form(), stencil.form()], Bitmap::add_tile);
+        self.intersect_form(&stencil.form());
     }
 
-    fn paint(&mut self, shapes: &[Form], apply: fn(&mut Bitmap, Point, &Tile)) {
+    pub(crate) fn erase_form(&mut self, brush: &Form) {
+        self.paint(&[brush], Bitmap::remove_tile);
+        self.bitmap.tighten(brush.bounds());
+    }
+
+    fn intersect_form(&mut self, stencil: &Form) {
+        let blank = Self { bitmap: Bitmap::new(self.width(), self.height()) };
+        let old = std::mem::replace(self, blank);
+        self.paint(&[&old.at([0, 0]).form(), stencil], Bitmap::add_tile);
+    }
+
+    fn paint(&mut self, shapes: &[&Form], apply: fn(&mut Bitmap, Point, &Tile)) {
         let window = shared::window(shapes).intersection(self.bitmap.frame());
         shared::for_each_tile(shapes, window, &mut |corner, tile| apply(&mut self.bitmap, corner, tile));
     }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Form, Sealed, Shape};
+use super::{Form, shape};
 use crate::bitmap::tile::{TILE_ROWS, Tile};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Coverage, Point, pixel_center, precise};
@@ -10,25 +10,13 @@ use crate::polygon::Extent;
 use crate::polygon::segment::Segment;
 use crate::{Circle, Polygon};
 
-impl Shape for Circle {}
+shape!(Circle, |circle| if circle.is_valid() { Form::Circle(*circle) } else { Form::Nothing });
+shape!(&Polygon, |polygon| if polygon.extent().is_empty() { Form::Nothing } else { Form::Polygon(polygon) });
 
-impl Sealed for Circle {
-    #[inline(always)]
-    fn form(&self) -> Form<'_> {
-        if self.is_valid() { Form::Circle(*self) } else { Form::Nothing }
-    }
+pub(super) fn polygon_bounds(polygon: &Polygon) -> Bounds {
+    Bounds::touched_by(polygon.extent().corners())
 }
 
-impl Shape for &Polygon {}
-
-impl Sealed for &Polygon {
-    #[inline(always)]
-    fn form(&self) -> Form<'_> {
-        if self.extent().is_empty() { Form::Nothing } else { Form::Polygon(self) }
-    }
-}
-
-#[inline]
 pub(super) fn circle_bounds(circle: Circle) -> Bounds {
     let (center, radius) = (precise(circle.center()), f64::from(circle.radius()));
     Bounds::touched_by([center - radius, center + radius])

@@ -1,10 +1,10 @@
 //! A mask at a whole-pixel position.
 
-use super::{Form, Sealed, Shape};
+use super::{Form, shape};
 use crate::Mask;
 use crate::bitmap::pair::Pair;
 use crate::bitmap::tile::{TILE_ROWS, Tile};
-use crate::geom::{Bounds, Coverage, Point, difference, sum, widen};
+use crate::geom::{Bounds, Coverage, Point, difference, sum};
 use crate::simd::{Simd, Words};
 
 /// A mask at a whole-pixel position, from [`Mask::at`]. Its queries are in world coordinates.
@@ -18,7 +18,8 @@ impl Mask {
     /// This mask with its top-left corner at `position`. It costs nothing, so make one for each query.
     #[inline(always)]
     pub fn at(&self, position: impl Into<[i32; 2]>) -> Placed<'_> {
-        Placed { mask: self, position: widen(position.into()) }
+        let [x, y] = position.into();
+        Placed { mask: self, position: [x as i64, y as i64] }
     }
 }
 
@@ -26,7 +27,7 @@ impl<'a> Placed<'a> {
     /// Whether a world pixel is solid.
     #[inline]
     pub fn contains(self, pixel: impl Into<[i32; 2]>) -> bool {
-        self.mask.bitmap.get(difference(widen(pixel.into()), self.position))
+        Form::Placed(self).has_pixel(pixel.into())
     }
 
     #[inline(always)]
@@ -71,11 +72,4 @@ impl<'a> Placed<'a> {
     }
 }
 
-impl Shape for Placed<'_> {}
-
-impl Sealed for Placed<'_> {
-    #[inline(always)]
-    fn form(&self) -> Form<'_> {
-        Form::Placed(*self)
-    }
-}
+shape!(Placed<'_>, |placed| Form::Placed(*placed));

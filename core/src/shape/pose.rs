@@ -59,9 +59,12 @@ impl Pose {
 /// with [`Mask::posed`](crate::Mask::posed).
 ///
 /// It rounds to the nearest whole pixel, and halves down. It saturates, and NaN gives `i32::MIN`.
-#[inline]
 pub fn snap(position: impl Into<[f32; 2]>) -> [i32; 2] {
-    saturate(landing(precise(position.into())))
+    snapped(position.into())
+}
+
+fn snapped(position: [f32; 2]) -> [i32; 2] {
+    saturate(landing(precise(position)))
 }
 
 #[inline(always)]

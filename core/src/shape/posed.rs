@@ -6,8 +6,8 @@ use glam::{DMat2, DVec2};
 
 use super::pose::landing;
 use super::warp::Warp;
-use super::{Baked, Form, Placed, Pose, Sealed, Shape};
-use crate::geom::{WORLD, precise, widen};
+use super::{Baked, Form, Placed, Pose, shape};
+use crate::geom::{WORLD, precise};
 use crate::{Error, Mask};
 
 /// A mask as it is drawn, from [`Mask::posed`] or [`Mask::transformed`]. Its queries are in world coordinates.
@@ -27,25 +27,16 @@ use crate::{Error, Mask};
 /// # Ok::<(), hitmask::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Posed<'a>(Mapping<'a>);
-
-#[derive(Clone, Copy)]
-enum Mapping<'a> {
-    Nothing,
-    Moved(Placed<'a>),
-    Warped(Warp<'a>),
-}
+pub struct Posed<'a>(Form<'a>);
 
 impl Mask {
     /// This mask as `pose` draws it. It allocates nothing, so make one each frame.
-    #[inline(always)]
     pub fn posed(&self, pose: Pose) -> Posed<'_> {
         Posed::new(self, pose.matrix(), precise(pose.position), precise(pose.pivot))
     }
 
     /// This mask under a map from image to world, in the order of glam's `Affine2::to_cols_array`:
     /// `[a, b, c, d, e, f]` takes (x, y) to (a·x + c·y + e, b·x + d·y + f).
-    #[inline]
     pub fn transformed(&self, affine: [f32; 6]) -> Posed<'_> {
         let [a, b, c, d, e, f] = affine.map(f64::from);
         Posed::new(self, DMat2::from_cols_array(&[a, b, c, d]), DVec2::new(e, f), DVec2::ZERO)
@@ -57,19 +48,15 @@ impl<'a> Posed<'a> {
     fn new(mask: &'a Mask, matrix: DMat2, position: DVec2, pivot: DVec2) -> Self {
         let corner = position - pivot;
         Self(if matrix == DMat2::IDENTITY && corner.abs().cmplt(DVec2::splat(WORLD)).all() {
-            Mapping::Moved(Placed { mask, position: landing(corner) })
+            Form::Placed(Placed { mask, position: landing(corner) })
         } else {
-            Warp::new(&mask.bitmap, matrix, position, pivot).map_or(Mapping::Nothing, Mapping::Warped)
+            Warp::new(&mask.bitmap, matrix, position, pivot).map_or(Form::Nothing, Form::Warped)
         })
     }
 
     /// Whether a world pixel is solid.
     pub fn contains(self, pixel: impl Into<[i32; 2]>) -> bool {
-        match self.0 {
-            Mapping::Nothing => false,
-            Mapping::Moved(placed) => placed.contains(pixel),
-            Mapping::Warped(warp) => warp.contains(widen(pixel.into())),
-        }
+        self.0.has_pixel(pixel.into())
     }
 
     /// The world pixels as an upright mask: for motion queries, or for many tests of one pose.
@@ -77,7 +64,7 @@ impl<'a> Posed<'a> {
     /// # Errors
     /// If they span more than a [`Mask`] holds.
     pub fn bake(self) -> Result<Baked, Error> {
-        Baked::of(&[self.form()])
+        Baked::of(&[&self.0])
     }
 
     /// [`Posed::bake`], into memory that is reused once it is large enough.
@@ -85,25 +72,14 @@ impl<'a> Posed<'a> {
     /// # Errors
     /// As `bake`, which leaves `baked` as it was.
     pub fn bake_into(self, baked: &mut Baked) -> Result<(), Error> {
-        baked.set_to(&[self.form()])
+        baked.set_to(&[&self.0])
     }
 }
 
 impl fmt::Debug for Posed<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Posed").field(&self.form().bounds()).finish()
+        formatter.debug_tuple("Posed").field(&self.0.bounds()).finish()
     }
 }
 
-impl Shape for Posed<'_> {}
-
-impl Sealed for Posed<'_> {
-    #[inline(always)]
-    fn form(&self) -> Form<'_> {
-        match &self.0 {
-            Mapping::Nothing => Form::Nothing,
-            Mapping::Moved(placed) => Form::Placed(*placed),
-            Mapping::Warped(warp) => Form::Warped(warp),
-        }
-    }
-}
+shape!(Posed<'_>, |posed| posed.0);

@@ -1,7 +1,6 @@
 //! What a sprite can be asked about another shape, written once for both kinds of sprite.
 
-use super::{Baked, Placed, Posed, Sealed, Shape, meet, shared};
-use crate::geom::saturate;
+use super::{Baked, Placed, Posed, Sealed, Shape, meet};
 use crate::{Error, Rect};
 
 macro_rules! sprite_queries {
@@ -10,24 +9,24 @@ macro_rules! sprite_queries {
             /// Whether the two share a solid pixel. Side by side is no overlap.
             #[inline(always)]
             pub fn overlaps(self, other: impl Shape) -> bool {
-                meet::overlaps(self.form(), other.form())
+                meet::overlaps(&self.form(), &other.form())
             }
 
             /// How many solid pixels the two share. For enlarged or geometric shapes it costs the outline of those.
             #[inline(always)]
             pub fn overlap_area(self, other: impl Shape) -> u64 {
-                meet::area(self.form(), other.form())
+                meet::area(&self.form(), &other.form())
             }
 
             /// The topmost, then leftmost, solid pixel that the two share.
             #[inline]
             pub fn first_overlap(self, other: impl Shape) -> Option<[i32; 2]> {
-                meet::first(self.form(), other.form()).map(saturate)
+                meet::first(&self.form(), &other.form())
             }
 
             /// The least rectangle round the solid pixels that the two share.
             pub fn overlap_bounds(self, other: impl Shape) -> Option<Rect> {
-                Rect::of(shared::bounds(&meet::cheaper_first(self.form(), other.form()), |_| true))
+                meet::bounds(&self.form(), &other.form())
             }
 
             /// The solid pixels that the two share, in the least mask that holds them.
@@ -35,7 +34,7 @@ macro_rules! sprite_queries {
             /// # Errors
             /// If they span more than a [`Mask`](crate::Mask) holds.
             pub fn overlap_mask(self, other: impl Shape) -> Result<Baked, Error> {
-                Baked::of(&meet::cheaper_first(self.form(), other.form()))
+                meet::mask(&self.form(), &other.form())
             }
         }
     )*};

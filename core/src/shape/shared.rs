@@ -22,11 +22,11 @@ trait Visitor {
 }
 
 /// What the shapes' bounds all share.
-pub(super) fn window(shapes: &[Form]) -> Bounds {
+pub(super) fn window(shapes: &[&Form]) -> Bounds {
     shapes.iter().map(|shape| shape.bounds()).reduce(Bounds::intersection).unwrap_or_default()
 }
 
-pub(super) fn any(shapes: &[Form]) -> bool {
+pub(super) fn any(shapes: &[&Form]) -> bool {
     struct Any(bool);
     impl Visitor for Any {
         fn wants(&self, _: Bounds) -> bool {
@@ -43,7 +43,7 @@ pub(super) fn any(shapes: &[Form]) -> bool {
 }
 
 /// It saturates.
-pub(super) fn area(shapes: &[Form]) -> u64 {
+pub(super) fn area(shapes: &[&Form]) -> u64 {
     struct Area(u64);
     impl Visitor for Area {
         fn wants(&self, _: Bounds) -> bool {
@@ -60,7 +60,7 @@ pub(super) fn area(shapes: &[Form]) -> u64 {
 }
 
 /// The topmost, then leftmost.
-pub(super) fn first(shapes: &[Form]) -> Option<Point> {
+pub(super) fn first(shapes: &[&Form]) -> Option<Point> {
     struct First(Option<Point>);
     impl Visitor for First {
         fn wants(&self, area: Bounds) -> bool {
@@ -77,7 +77,7 @@ pub(super) fn first(shapes: &[Form]) -> Option<Point> {
 }
 
 /// The least box round them. It gives up, with the box so far, once that is not `small_enough`.
-pub(super) fn bounds(shapes: &[Form], small_enough: fn(Bounds) -> bool) -> Bounds {
+pub(super) fn bounds(shapes: &[&Form], small_enough: fn(Bounds) -> bool) -> Bounds {
     struct Least(Bounds, fn(Bounds) -> bool);
     impl Visitor for Least {
         fn wants(&self, area: Bounds) -> bool {
@@ -94,7 +94,7 @@ pub(super) fn bounds(shapes: &[Form], small_enough: fn(Bounds) -> bool) -> Bound
 }
 
 /// Visits the tiles of `window` in which the shapes share pixels, each with its corner.
-pub(super) fn for_each_tile(shapes: &[Form], window: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
+pub(super) fn for_each_tile(shapes: &[&Form], window: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
     struct Each<'a>(&'a mut dyn FnMut(Point, &Tile));
     impl Visitor for Each<'_> {
         fn wants(&self, _: Bounds) -> bool {
@@ -110,7 +110,7 @@ pub(super) fn for_each_tile(shapes: &[Form], window: Bounds, visit: &mut dyn FnM
     visited(shapes, window, Each(visit));
 }
 
-fn visited<V: Visitor>(shapes: &[Form], window: Bounds, mut visitor: V) -> V {
+fn visited<V: Visitor>(shapes: &[&Form], window: Bounds, mut visitor: V) -> V {
     if !window.is_empty() {
         dispatch(Part { shapes, area: window, visitor: &mut visitor });
     }
@@ -118,7 +118,7 @@ fn visited<V: Visitor>(shapes: &[Form], window: Bounds, mut visitor: V) -> V {
 }
 
 struct Part<'a> {
-    shapes: &'a [Form<'a>],
+    shapes: &'a [&'a Form<'a>],
     area: Bounds,
     visitor: &'a mut dyn Visitor,
 }

@@ -5,10 +5,11 @@ use std::iter::successors;
 use super::bucket_sort::{BandSorter, Key, Partition};
 use super::entries::{Entries, resized};
 use super::layout::{Corners, Layout, Statistics};
+use super::radix_sort;
 use super::radix_sort::{sizes_to_starts, take_place};
-use super::{List, radix_sort};
+use crate::batch::list::List;
 use crate::batch::threads;
-use crate::shape::Sealed;
+use crate::geom::Bounds;
 use crate::simd::{Kernel, Simd, dispatch};
 
 /// Each partition has a counter for every band, so more would cost more memory than they save time.
@@ -31,7 +32,7 @@ pub(super) struct Bands {
 }
 
 impl Bands {
-    pub fn measure(&mut self, list: &impl List, threads: usize) {
+    pub fn measure(&mut self, list: &dyn List, threads: usize) {
         let count = list.len();
         self.run = count.div_ceil(threads.min(MAX_PARTITIONS)).max(1);
         let run = self.run;
@@ -54,17 +55,9 @@ impl Bands {
             .fold(Statistics::NOTHING, Statistics::and)
     }
 
-    pub fn boxes(&self) -> impl Iterator<Item = Corners> {
-        self.boxes.iter().copied()
-    }
-
-    /// Of the list.
-    pub fn len(&self) -> usize {
-        self.boxes.len()
-    }
-
-    pub fn box_of(&self, index: u32) -> Corners {
-        self.boxes[index as usize]
+    /// One for each item of the list.
+    pub fn boxes(&self) -> &[Corners] {
+        &self.boxes
     }
 
     pub fn sort(&mut self, layout: Layout, threads: usize) {
@@ -127,26 +120,31 @@ impl Bands {
     }
 }
 
-/// A kernel only so that the caller's closure is compiled with the best instructions.
-struct Measure<'a, L> {
+/// Boxes that the caller's closure fills at a time.
+const MEASURED: usize = 64;
+
+/// A kernel only for the best scalar instructions.
+struct Measure<'a> {
     first: usize,
     boxes: &'a mut [Corners],
-    list: &'a L,
+    list: &'a dyn List,
 }
 
-impl<L: List> Kernel for Measure<'_, L> {
+impl Kernel for Measure<'_> {
     type Output = Statistics;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Statistics {
-        let mut statistics = Statistics::NOTHING;
-        for (corners, shape) in self.boxes.iter_mut().zip(self.list.shapes_from(self.first)) {
-            let bounds = shape.form().bounds();
-            if bounds.height() <= 0 || bounds.width() <= 0 {
-                *corners = Corners::EMPTY;
-            } else {
-                *corners = Corners::of(bounds);
-                statistics = statistics.and(Statistics::of(*corners, bounds.height() as u64));
+        let (mut statistics, mut measured) = (Statistics::NOTHING, [Bounds::EMPTY; MEASURED]);
+        for (number, boxes) in self.boxes.chunks_mut(MEASURED).enumerate() {
+            self.list.measure(self.first + number * MEASURED, &mut measured[..boxes.len()]);
+            for (corners, &bounds) in boxes.iter_mut().zip(&measured) {
+                if bounds.height() <= 0 || bounds.width() <= 0 {
+                    *corners = Corners::EMPTY;
+                } else {
+                    *corners = Corners::of(bounds);
+                    statistics = statistics.and(Statistics::of(*corners, bounds.height() as u64));
+                }
             }
         }
         statistics

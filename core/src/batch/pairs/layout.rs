@@ -2,7 +2,6 @@
 
 use wide::u32x4;
 
-use super::bands::Bands;
 use super::radix_sort::MAX_DIGIT_BITS;
 use crate::geom::Bounds;
 use crate::simd::Ints;
@@ -94,13 +93,14 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(sides: &[&Bands]) -> Self {
-        let statistics = sides.iter().map(|side| side.statistics()).fold(Statistics::NOTHING, Statistics::and);
+    /// `statistics` are those of all the boxes of `lists`.
+    pub fn new(statistics: Statistics, lists: &[&[Corners]]) -> Self {
         let Statistics { count, least: [least_left, _, top, _], most: [most_left, _, _, bottom], .. } = statistics;
         // An odd stride, so that a list in which two kinds alternate shows both.
         let stride = (count / SAMPLE) as usize | 1;
-        let sample =
-            || sides.iter().flat_map(|side| side.boxes().step_by(stride)).filter(|corners| !corners.is_empty());
+        let sample = || {
+            lists.iter().flat_map(|boxes| boxes.iter().copied().step_by(stride)).filter(|corners| !corners.is_empty())
+        };
         // Means of logarithms give a typical size that a few giants do not move.
         let log = |length: u32| u32::BITS - length.leading_zeros();
         let sums = sample().fold([0_u64; 3], |[sampled, widths, heights], Corners { left, right, top, bottom }| {
@@ -121,7 +121,7 @@ impl Layout {
                 sample().filter(|corners| layout.unwrapped(corners.top) != layout.unwrapped(corners.bottom));
             let extra =
                 |corners: Corners| (u64::from(corners.bottom.saturating_sub(corners.top)) >> height_log).min(bands);
-            let extras = || sides.iter().flat_map(|side| side.boxes()).map(extra).sum::<u64>();
+            let extras = || lists.iter().flat_map(|boxes| boxes.iter().copied()).map(extra).sum::<u64>();
             let few_are_tall = || statistics.heights >> height_log <= count / 8 || extras() <= count / 8;
             if bands == 1 || (straddling.count() as u64 <= sums[0] / 4 && few_are_tall()) {
                 return layout;

@@ -20,15 +20,15 @@ use std::fmt;
 
 use bands::Bands;
 use budget::Budget;
-use glam::DVec2;
-use layout::Layout;
+use layout::{Layout, Statistics};
 use plane_sweep::PlaneSweep;
 use sweep_and_prune::{Partners, SweepAndPrune};
 
+use super::list::{Items, List};
 use super::threads;
 use crate::Shape;
-use crate::shape::{Sealed, meet};
-use crate::simd::{dispatch, prefetch};
+use crate::shape::meet;
+use crate::simd::dispatch;
 
 /// Roughly what each step before the sweep takes for an item, all together.
 const NANOSECONDS_TO_SORT: u64 = 15;
@@ -71,22 +71,7 @@ impl PairFinder {
     /// # Panics
     /// If there are more than `u32::MAX` items.
     pub fn within<'a, T: Sync, S: Shape>(&mut self, items: &'a [T], shape: impl Fn(&'a T) -> S + Sync) -> &[[u32; 2]] {
-        let list = (items, shape);
-        let threads = threads_for(&list);
-        threads::together(threads, || {
-            let bands = &mut self.sides[0];
-            bands.measure(&list, threads);
-            let layout = Layout::new(&[bands]);
-            bands.sort(layout, threads);
-            self.pairs.clear();
-            let budget = Budget::new(list.len(), threads);
-            self.sweep(layout, Partners::Later, &list, &list, threads, &budget);
-            if budget.is_spent() {
-                self.start_again(&list, None, &|pair| overlaps(&list, &list, pair));
-            }
-            self.sort(list.len(), threads);
-        });
-        &self.pairs
+        self.find(&Items::new(items, shape), None)
     }
 
     /// The indices `[i, j]` of each item of `first` and item of `second` whose shapes overlap, sorted.
@@ -103,21 +88,29 @@ impl PairFinder {
         second: &'b [B],
         second_shape: impl Fn(&'b B) -> Q + Sync,
     ) -> &[[u32; 2]] {
-        let (first, second) = ((first, first_shape), (second, second_shape));
-        let threads = threads_for(&first).max(threads_for(&second));
+        self.find(&Items::new(first, first_shape), Some(&Items::new(second, second_shape)))
+    }
+
+    /// The pairs between two lists, or within `first` if there is no `second`.
+    pub(crate) fn find(&mut self, first: &dyn List, second: Option<&dyn List>) -> &[[u32; 2]] {
+        let lists = [first, second.unwrap_or(first)];
+        let (count, sweeps) = match second {
+            None => (1, &[Partners::Later][..]),
+            Some(_) => (2, &[Partners::InSecond, Partners::InFirst][..]),
+        };
+        let threads = lists[..count].iter().map(|&list| threads_for(list)).fold(1, usize::max);
         threads::together(threads, || {
-            let [a, b] = &mut self.sides;
-            a.measure(&first, threads);
-            b.measure(&second, threads);
-            let layout = Layout::new(&[a, b]);
-            a.sort(layout, threads);
-            b.sort(layout, threads);
+            let sides = &mut self.sides[..count];
+            sides.iter_mut().zip(lists).for_each(|(side, list)| side.measure(list, threads));
+            let statistics = sides.iter().map(Bands::statistics).fold(Statistics::NOTHING, Statistics::and);
+            let layout = Layout::new(statistics, &[sides[0].boxes(), sides[count - 1].boxes()][..count]);
+            sides.iter_mut().for_each(|side| side.sort(layout, threads));
+            let budget = Budget::new(sides.iter().map(|side| side.boxes().len()).sum(), threads);
             self.pairs.clear();
-            let budget = Budget::new(first.len() + second.len(), threads);
-            for partners in [Partners::InSecond, Partners::InFirst] {
-                self.sweep(layout, partners, &first, &second, threads, &budget);
+            for &partners in sweeps {
+                self.sweep(layout, partners, lists, threads, &budget);
                 if budget.is_spent() {
-                    self.start_again(&first, Some(&second), &|pair| overlaps(&first, &second, pair));
+                    self.start_again(first, second);
                     break;
                 }
             }
@@ -131,8 +124,7 @@ impl PairFinder {
         &mut self,
         layout: Layout,
         partners: Partners,
-        first: &impl List,
-        second: &impl List,
+        [first, second]: [&dyn List; 2],
         threads: usize,
         budget: &Budget,
     ) {
@@ -140,38 +132,37 @@ impl PairFinder {
         // Even a short list is a long job if it is one pile.
         let threads = if threads > 1 { threads } else { threads::worth(2 * own.sampled_tests(other)) };
         let shares = if threads > 1 { 8 * threads } else { 1 };
+        let addresses = [first.addresses(), second.addresses()];
         self.found.resize_with(self.found.len().max(shares), Vec::new);
         let (found, length) = (&mut self.found[..shares], own.entries.len().div_ceil(shares));
         threads::for_each_run(found, 1, |share, found| {
             let found = &mut found[0];
             let entries = (share * length).min(own.entries.len())..(share * length + length).min(own.entries.len());
             found.clear();
-            dispatch(SweepAndPrune { layout, partners, own, other, entries, first, second, found, budget });
+            dispatch(SweepAndPrune { layout, partners, own, other, entries, first, second, addresses, found, budget });
         });
         found.iter().for_each(|found| self.pairs.extend_from_slice(found));
     }
 
     /// Replaces the pairs with those that a plane sweep finds, within `first` if there is no `second`.
-    fn start_again(
-        &mut self,
-        first: &dyn RealBoxes,
-        second: Option<&dyn RealBoxes>,
-        overlaps: &dyn Fn([u32; 2]) -> bool,
-    ) {
+    fn start_again(&mut self, first: &dyn List, second: Option<&dyn List>) {
         let Self { sides, fallback: [a, b], pairs, .. } = self;
         let (own, other) = (&sides[0], &sides[usize::from(second.is_some())]);
         pairs.clear();
         // Rounding lets a vast circle overlap things outside its pixel box. The bands drop those, so this must too.
         let keep = &mut |pair @ [i, j]: [u32; 2]| {
-            if overlaps(pair) && own.box_of(i).meets(other.box_of(j)) {
+            let (i, j) = (i as usize, j as usize);
+            if own.boxes()[i].meets(other.boxes()[j])
+                && meet::overlaps(&first.form(i), &second.unwrap_or(first).form(j))
+            {
                 pairs.push(pair);
             }
         };
-        a.load(own.len(), &|index| first.real_box(index));
+        a.load(first.len(), &|index| first.form(index).real_box());
         match second {
             None => a.within(keep),
             Some(second) => {
-                b.load(other.len(), &|index| second.real_box(index));
+                b.load(second.len(), &|index| second.form(index).real_box());
                 a.between(b, keep);
             }
         }
@@ -184,59 +175,10 @@ impl PairFinder {
     }
 }
 
-/// The caller's items, and the closure that places them.
-trait List: Sync {
-    type Shape: Shape;
-
-    fn len(&self) -> usize;
-    fn shape(&self, index: usize) -> Self::Shape;
-    fn shapes_from(&self, first: usize) -> impl Iterator<Item = Self::Shape>;
-    fn prefetch(&self, index: usize);
-}
-
-impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> List for (&'a [T], F) {
-    type Shape = S;
-
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    fn shape(&self, index: usize) -> S {
-        self.1(&self.0[index])
-    }
-
-    #[inline(always)]
-    fn shapes_from(&self, first: usize) -> impl Iterator<Item = S> {
-        self.0[first..].iter().map(&self.1)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, index: usize) {
-        prefetch(self.0, index);
-    }
-}
-
-/// The part of a [`List`] that the plane sweep needs, with no type to compile it for.
-trait RealBoxes {
-    fn real_box(&self, index: usize) -> [DVec2; 2];
-}
-
-impl<L: List> RealBoxes for L {
-    #[inline(never)]
-    fn real_box(&self, index: usize) -> [DVec2; 2] {
-        self.shape(index).form().real_box()
-    }
-}
-
-fn overlaps(first: &impl List, second: &impl List, [i, j]: [u32; 2]) -> bool {
-    meet::overlaps(first.shape(i as usize).form(), second.shape(j as usize).form())
-}
-
-fn threads_for(list: &impl List) -> usize {
+fn threads_for(list: &dyn List) -> usize {
     let count = list.len();
     assert!(u32::try_from(count).is_ok(), "a PairFinder list holds at most u32::MAX items, and this has {count}");
-    let to_place = if count > 0 { list.shape(count / 2).form().nanoseconds_to_place() } else { 0 };
+    let to_place = if count > 0 { list.form(count / 2).nanoseconds_to_place() } else { 0 };
     // The work is in several parallel steps, each of which has a wait at its end.
     threads::worth(count as u64 * (NANOSECONDS_TO_SORT + to_place) / 2)
 }

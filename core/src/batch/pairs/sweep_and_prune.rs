@@ -7,10 +7,10 @@ use super::budget::{Budget, Meter};
 use super::entries::{EntriesRef, STEPS};
 use super::layout::Layout;
 use super::plane_sweep::boxes_meet;
-use super::{List, RealBoxes};
+use crate::batch::list::List;
 use crate::bits::{low_bits, ones};
-use crate::shape::{Sealed, meet};
-use crate::simd::{Ints, Kernel, MAX_LANES, Simd, dispatch};
+use crate::shape::meet;
+use crate::simd::{Addresses, Ints, Kernel, MAX_LANES, Simd, dispatch};
 
 /// Pairs of boxes that wait for their exact tests, while the caller's items are fetched.
 const BATCH: usize = 64;
@@ -40,15 +40,16 @@ impl Partners {
     }
 }
 
-pub(super) struct SweepAndPrune<'a, F, G> {
+pub(super) struct SweepAndPrune<'a> {
     pub layout: Layout,
     pub partners: Partners,
     pub own: &'a Bands,
     pub other: &'a Bands,
     /// Those of `own` to sweep.
     pub entries: Range<usize>,
-    pub first: &'a F,
-    pub second: &'a G,
+    pub first: &'a dyn List,
+    pub second: &'a dyn List,
+    pub addresses: [Addresses; 2],
     pub found: &'a mut Vec<[u32; 2]>,
     /// The sweep stops short when this is spent.
     pub budget: &'a Budget,
@@ -73,7 +74,7 @@ struct Band<'a> {
     end: usize,
 }
 
-impl<F: List, G: List> Kernel for SweepAndPrune<'_, F, G> {
+impl Kernel for SweepAndPrune<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -109,7 +110,7 @@ impl<F: List, G: List> Kernel for SweepAndPrune<'_, F, G> {
     }
 }
 
-impl<F: List, G: List> SweepAndPrune<'_, F, G> {
+impl SweepAndPrune<'_> {
     /// Sweeps a vector of `entries` together: each against the next, then each against the next but one, and
     /// so on. Most boxes reach only a few others, which would leave most lanes of [`Self::one_box`] idle.
     #[inline(always)]
@@ -171,8 +172,8 @@ impl<F: List, G: List> SweepAndPrune<'_, F, G> {
     fn keep(&self, band: Band, entry: usize, partner: usize, batch: &mut Batch) {
         let (mine, theirs) = (band.own.indices[entry], band.other.indices[partner]);
         let pair = if band.partners == Partners::InFirst { [theirs, mine] } else { [mine, theirs] };
-        self.first.prefetch(pair[0] as usize);
-        self.second.prefetch(pair[1] as usize);
+        self.addresses[0].prefetch(pair[0] as usize);
+        self.addresses[1].prefetch(pair[1] as usize);
         batch.pairs[batch.count % (2 * BATCH)] = pair;
         // Two boxes may share several bands; the one in which their overlap starts reports them.
         let top = band.own.sides[2][entry].max(band.other.sides[2][partner]);
@@ -190,13 +191,13 @@ impl<F: List, G: List> SweepAndPrune<'_, F, G> {
 }
 
 /// Keeps the pairs whose shapes overlap.
-struct ExactTests<'a, 'b, F, G> {
-    sweep: &'a mut SweepAndPrune<'b, F, G>,
+struct ExactTests<'a, 'b> {
+    sweep: &'a mut SweepAndPrune<'b>,
     pairs: &'a mut [[u32; 2]],
     meter: &'a mut Meter,
 }
 
-impl<F: List, G: List> Kernel for ExactTests<'_, '_, F, G> {
+impl Kernel for ExactTests<'_, '_> {
     type Output = ();
 
     #[inline(always)]
@@ -204,7 +205,7 @@ impl<F: List, G: List> Kernel for ExactTests<'_, '_, F, G> {
         let SweepAndPrune { partners, first, second, ref mut found, .. } = *self.sweep;
         let mut overlapping = [false; 2 * BATCH];
         for (overlaps, &[i, j]) in overlapping.iter_mut().zip(&*self.pairs) {
-            *overlaps = meet::overlaps_on::<S>(first.shape(i as usize).form(), second.shape(j as usize).form());
+            *overlaps = meet::overlaps_on::<S>(&first.form(i as usize), &second.form(j as usize));
         }
         let mut count = 0;
         for (index, &overlaps) in overlapping[..self.pairs.len()].iter().enumerate() {
@@ -215,7 +216,8 @@ impl<F: List, G: List> Kernel for ExactTests<'_, '_, F, G> {
         found.extend_from_slice(&self.pairs[..count]);
         // Only a sweep's last batch is short. Where few overlap, one pair speaks for the rest.
         if let Some(&[i, j]) = self.pairs.last().filter(|_| self.pairs.len() >= BATCH) {
-            let are_true = count >= BATCH / 4 || boxes_meet(first.real_box(i as usize), second.real_box(j as usize));
+            let are_true =
+                count >= BATCH / 4 || boxes_meet(first.form(i as usize).real_box(), second.form(j as usize).real_box());
             self.meter.count_candidates(self.pairs.len(), are_true);
         }
     }

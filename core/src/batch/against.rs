@@ -1,0 +1,68 @@
+//! One sprite against a list of any shapes.
+
+use super::list::{Items, Targets};
+use super::scan::Test;
+use super::{Hits, scan};
+use crate::bits::ones;
+use crate::geom::Bounds;
+use crate::shape::{Form, Placed, Posed, Sealed, Shape, meet};
+use crate::simd::Simd;
+
+macro_rules! list_queries {
+    ($($sprite:ty),*) => {$(
+        impl $sprite {
+            /// Overwrites `hits` with the items whose `shape` this overlaps.
+            ///
+            /// `shape` may run more than once for an item, in any order, on any thread.
+            #[inline]
+            pub fn hits<'a, T: Sync, S: Shape>(
+                self,
+                items: &'a [T],
+                shape: impl Fn(&'a T) -> S + Sync,
+                hits: &mut Hits,
+            ) {
+                all(&self.form(), &Items::new(items, shape), items.len(), hits);
+            }
+
+            /// Whether this overlaps the `shape` of any item. It stops soon after the first.
+            #[inline]
+            pub fn hits_any<'a, T: Sync, S: Shape>(self, items: &'a [T], shape: impl Fn(&'a T) -> S + Sync) -> bool {
+                any(&self.form(), &Items::new(items, shape), items.len())
+            }
+        }
+    )*};
+}
+
+list_queries!(Placed<'_>, Posed<'_>);
+
+fn all(shape: &Form, targets: &dyn Targets, length: usize, hits: &mut Hits) {
+    scan::all(&Against { shape, bounds: shape.bounds(), targets }, length, hits);
+}
+
+fn any(shape: &Form, targets: &dyn Targets, length: usize) -> bool {
+    scan::any(&Against { shape, bounds: shape.bounds(), targets }, length)
+}
+
+struct Against<'a> {
+    shape: &'a Form<'a>,
+    bounds: Bounds,
+    targets: &'a dyn Targets,
+}
+
+impl Test for Against<'_> {
+    fn nanoseconds_to_read(&self) -> u64 {
+        self.targets.form(0).nanoseconds_to_place()
+    }
+
+    /// Boxes first, with no branch, and then pixels for the few that pass.
+    #[inline(always)]
+    fn word<S: Simd>(&self, first: usize, count: usize, nanoseconds: &mut u64) -> u64 {
+        let mut hit = 0;
+        for index in ones(self.targets.near(first, count, &self.bounds)).map(|bit| count - 1 - bit) {
+            let other = &self.targets.form(first + index);
+            hit |= u64::from(meet::overlaps_on::<S>(self.shape, other)) << index;
+            *nanoseconds += meet::nanoseconds(self.shape, other);
+        }
+        hit
+    }
+}

@@ -1,0 +1,31 @@
+//! Fetching memory before it is needed. Only x86 has a stable way to ask.
+
+/// Where the items of a slice are, without their type.
+#[derive(Clone, Copy)]
+pub(crate) struct Addresses {
+    start: usize,
+    stride: usize,
+}
+
+impl Addresses {
+    #[inline(always)]
+    pub fn of<T>(items: &[T]) -> Self {
+        Self { start: items.as_ptr().addr(), stride: size_of::<T>() }
+    }
+
+    /// Starts to fetch the item at `index`, which may be past the end.
+    #[inline(always)]
+    pub fn prefetch(self, index: usize) {
+        let _address = std::ptr::without_provenance::<i8>(self.start.wrapping_add(index.wrapping_mul(self.stride)));
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has the instruction, and it is only a hint, which no address can make fault.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    Addresses::of(items).prefetch(index);
+}
