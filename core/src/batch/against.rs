@@ -1,12 +1,15 @@
 //! One sprite against a list of any shapes.
 
-use super::list::{Items, Targets};
-use super::scan::Test;
-use super::{Hits, scan};
 use crate::bits::ones;
 use crate::geom::Bounds;
 use crate::shape::{Form, Placed, Posed, Sealed, Shape, meet};
 use crate::simd::Simd;
+use std::ops::Range;
+
+use super::hits::WORD;
+use super::list::{Items, Targets};
+use super::scan::Test;
+use super::{Hits, scan};
 
 macro_rules! list_queries {
     ($($sprite:ty),*) => {$(
@@ -56,13 +59,17 @@ impl Test for Against<'_> {
 
     /// Boxes first, with no branch, and then pixels for the few that pass.
     #[inline(always)]
-    fn word<S: Simd>(&self, first: usize, count: usize, nanoseconds: &mut u64) -> u64 {
-        let mut hit = 0;
-        for index in ones(self.targets.near(first, count, &self.bounds)).map(|bit| count - 1 - bit) {
-            let other = &self.targets.form(first + index);
-            hit |= u64::from(meet::overlaps_on::<S>(self.shape, other)) << index;
-            *nanoseconds += meet::nanoseconds(self.shape, other);
+    fn fill<S: Simd>(&self, items: Range<usize>, words: &mut [usize]) -> u64 {
+        let mut nanoseconds = 0;
+        for (word, first) in words.iter_mut().zip(items.clone().step_by(WORD)) {
+            let (count, mut hit) = (WORD.min(items.end - first), 0);
+            for index in ones(self.targets.near(first, count, &self.bounds)).map(|bit| count - 1 - bit) {
+                let other = &self.targets.form(first + index);
+                hit |= usize::from(meet::overlaps_on::<S>(self.shape, other)) << index;
+                nanoseconds += meet::nanoseconds(self.shape, other);
+            }
+            *word = hit;
         }
-        hit
+        nanoseconds
     }
 }

@@ -1,13 +1,15 @@
 //! Every answer for one pair of masks, stored.
 
 use std::fmt;
+use std::ops::Range;
 
+use super::hits::WORD;
 use super::scan::Test;
 use super::{Hits, scan};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference, widen};
 use crate::shape::offsets::for_each_tile;
-use crate::simd::{Ints, MAX_LANES, Simd};
+use crate::simd::{Aligned, Ints, Simd};
 use crate::{Baked, Error, Mask};
 
 const MAX_OFFSETS: u64 = 1 << 28;
@@ -113,17 +115,18 @@ impl HitMap {
 }
 
 /// Fills a buffer with the positions of the items from an index on.
-type Read<'r> = &'r (dyn Fn(usize, &mut [[i32; 2]]) + Sync);
+type Read<'r> = &'r (dyn Fn(usize, &mut [[u32; 2]]) + Sync);
 
 /// The only code of a look-up that is compiled for each closure.
 fn reader<'a, T: Sync, P: Into<[i32; 2]>>(
     items: &'a [T],
     position: impl Fn(&'a T) -> P + Sync,
-) -> impl Fn(usize, &mut [[i32; 2]]) + Sync {
+) -> impl Fn(usize, &mut [[u32; 2]]) + Sync {
     move |first, positions| {
         let (items, mut index) = (&items[first..first + positions.len()], 0);
         while index < positions.len() {
-            positions[index] = position(&items[index]).into();
+            let [x, y] = position(&items[index]).into();
+            positions[index] = [x as u32, y as u32];
             index += 1;
         }
     }
@@ -169,28 +172,36 @@ impl Test for Lookup<'_> {
     }
 
     #[inline(always)]
-    fn word<S: Simd>(&self, first: usize, count: usize, nanoseconds: &mut u64) -> u64 {
-        *nanoseconds += count as u64 / 2;
-        let mut positions = Aligned([[0; 2]; 64]);
-        (self.read)(first, &mut positions.0[..count]);
-        let splat = S::Ints::splat;
-        let mut hit = 0;
-        for (vector, positions) in positions.0.chunks_exact(S::Ints::LANES).enumerate() {
-            let (mut xs, mut ys) = ([0; MAX_LANES], [0; MAX_LANES]);
-            for (lane, &[x, y]) in positions.iter().enumerate() {
-                (xs[lane], ys[lane]) = (x as u32, y as u32);
+    fn fill<S: Simd>(&self, items: Range<usize>, words: &mut [usize]) -> u64 {
+        let items = items.start..items.end.min(items.start + words.len() * WORD);
+        let count = |number: usize| WORD.min(items.len().saturating_sub(number * WORD));
+        // A word is read a turn before it is used, since a vector cannot be loaded from stores that are in flight.
+        let mut buffers = Aligned([[[0; 2]; WORD]; 2]);
+        for number in 0..=words.len() {
+            if number < words.len() {
+                (self.read)(items.start + number * WORD, &mut buffers.0[number % 2][..count(number)]);
             }
-            let (x, y) = (S::Ints::load(&xs).add(splat(self.shift[0])), S::Ints::load(&ys).add(splat(self.shift[1])));
-            let inside = x.less_than(splat(self.size[0])) & y.less_than(splat(self.size[1]));
-            if inside != 0 {
-                let bit = y.mul(splat(self.row_bits)).add(x).add(splat(self.first_bit));
-                hit |= (bit.gather_bits(self.table) & inside) << (vector * S::Ints::LANES);
+            if let Some(last) = number.checked_sub(1) {
+                words[last] = (self.look_up::<S::Ints>(&buffers.0[last % 2]) & low_bits(count(last) as i64)) as usize;
             }
         }
-        hit & low_bits(count as i64)
+        items.len() as u64 / 2
     }
 }
 
-/// A load across two cache lines is slow.
-#[repr(align(64))]
-struct Aligned([[i32; 2]; 64]);
+impl Lookup<'_> {
+    #[inline(always)]
+    fn look_up<I: Ints>(&self, positions: &[[u32; 2]; WORD]) -> u64 {
+        let mut hit = 0;
+        for first in (0..WORD).step_by(I::LANES) {
+            let [x, y] = I::load_pairs(&positions[first..]);
+            let (x, y) = (x.add(I::splat(self.shift[0])), y.add(I::splat(self.shift[1])));
+            let inside = x.less_than(I::splat(self.size[0])) & y.less_than(I::splat(self.size[1]));
+            if inside != 0 {
+                let bit = y.mul(I::splat(self.row_bits)).add(x).add(I::splat(self.first_bit));
+                hit |= (bit.gather_bits(self.table) & inside) << first;
+            }
+        }
+        hit
+    }
+}

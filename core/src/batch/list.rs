@@ -11,12 +11,23 @@ use crate::shape::Form;
 use crate::simd::Addresses;
 
 pub(crate) trait List: Sync {
-    fn len(&self) -> usize;
-    fn form(&self, index: usize) -> Form<'_>;
+    fn forms<'s>(&'s self, indices: &[u32], forms: &mut [Form<'s>]);
     /// Fills `boxes` from the item at `first` on.
     fn measure(&self, first: usize, boxes: &mut [Bounds]);
     /// Where the items are, to fetch them before their forms are asked for.
     fn addresses(&self) -> Addresses;
+}
+
+impl dyn List + '_ {
+    pub fn len(&self) -> usize {
+        self.addresses().len()
+    }
+
+    pub fn form(&self, index: usize) -> Form<'_> {
+        let mut forms = [Form::Nothing];
+        self.forms(&[index as u32], &mut forms);
+        forms[0]
+    }
 }
 
 /// A list that one shape is tested against.
@@ -40,12 +51,12 @@ impl<'a, T, S, F: Fn(&'a T) -> S> Items<'a, T, S, F> {
 }
 
 impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> List for Items<'a, T, S, F> {
-    fn len(&self) -> usize {
-        self.items.len()
-    }
-
-    fn form(&self, index: usize) -> Form<'_> {
-        (self.shape)(&self.items[index]).form()
+    fn forms<'s>(&'s self, indices: &[u32], forms: &mut [Form<'s>]) {
+        let (forms, mut place) = (&mut forms[..indices.len()], 0);
+        while place < indices.len() {
+            forms[place] = (self.shape)(&self.items[indices[place] as usize]).form();
+            place += 1;
+        }
     }
 
     fn measure(&self, first: usize, boxes: &mut [Bounds]) {

@@ -15,8 +15,8 @@ const CHUNK: usize = 2048;
 pub(super) trait Test: Sync {
     /// Roughly what every item takes. The list is not empty.
     fn nanoseconds_to_read(&self) -> u64;
-    /// One bit for each of at most [`WORD`] items. Adds roughly the time of their exact tests to `nanoseconds`.
-    fn word<S: Simd>(&self, first: usize, count: usize, nanoseconds: &mut u64) -> u64;
+    /// Fills `words` with a bit for each item from the first of `items`, and gives the rough time of the exact tests.
+    fn fill<S: Simd>(&self, items: Range<usize>, words: &mut [usize]) -> u64;
 }
 
 pub(super) fn all(test: &impl Test, length: usize, hits: &mut Hits) {
@@ -57,7 +57,6 @@ fn threads_for_rest(test: &impl Test, length: usize, nanoseconds: u64) -> usize 
     threads::worth(sample * (length - SAMPLE) as u64 / SAMPLE as u64)
 }
 
-/// Fills `words` from the start of `items`, and gives the estimated time.
 struct Scan<'a, T> {
     test: &'a T,
     items: Range<usize>,
@@ -69,11 +68,6 @@ impl<T: Test> Kernel for Scan<'_, T> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> u64 {
-        let (mut first, mut nanoseconds) = (self.items.start, 0);
-        for word in self.words {
-            *word = self.test.word::<S>(first, WORD.min(self.items.end - first), &mut nanoseconds) as usize;
-            first += WORD;
-        }
-        nanoseconds
+        self.test.fill::<S>(self.items, self.words)
     }
 }

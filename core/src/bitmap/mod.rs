@@ -93,6 +93,13 @@ impl Bitmap {
         self.bounds
     }
 
+    /// [`Self::bounds`], moved. It is spelt out because it is also compiled unoptimised, where each copy is a call.
+    #[inline(always)]
+    pub fn bounds_at(&self, x: i64, y: i64) -> Bounds {
+        let bounds = &self.bounds;
+        Bounds { left: bounds.left + x, right: bounds.right + x, top: bounds.top + y, bottom: bounds.bottom + y }
+    }
+
     #[inline(always)]
     pub fn spans(&self) -> &[Span] {
         &self.spans[..self.spans.len() - 1]

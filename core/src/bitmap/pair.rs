@@ -10,7 +10,7 @@ use super::Bitmap;
 use super::hull::Span;
 use super::tile::{TILE_ROWS, first_bit};
 use crate::geom::{Bounds, Point, sum};
-use crate::simd::{Kernel, MAX_ROWS, Simd, Words, dispatch_parts};
+use crate::simd::{Aligned, Kernel, MAX_ROWS, Simd, Words, dispatch_parts};
 
 /// Both bitmaps are one strip wide, and one is at most [`SMALL_ROWS`] tall: one strip, mostly with no branch.
 const SMALL: u8 = 0;
@@ -151,7 +151,7 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
         let (a, b) =
             unsafe { (pair.a.hull().up_to(area.right - 1), pair.b.hull().onward_from(area.left - pair.offset[0])) };
         let [top, bottom] = pair.common_rows(a, b);
-        (top < bottom).then_some(Self { pair, area: Bounds { top, bottom, ..area } })
+        if top < bottom { Some(Self::inside_both(pair, Bounds { top, bottom, ..area })) } else { None }
     }
 
     /// For a query with no early exit.
@@ -162,7 +162,15 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
         }
         // Medium sprites lose more by waiting for the hull than they gain in rows.
         let pair = pair.rightmost_first();
-        Some(Self { pair, area: pair.boxes() }).filter(|window| !window.area.is_empty())
+        if pair.boxes().is_empty() { None } else { Some(Self::inside_both(pair, pair.boxes())) }
+    }
+
+    #[inline(always)]
+    fn inside_both(pair: Pair<'a>, area: Bounds) -> Self {
+        debug_assert!(
+            pair.offset[0] <= 0 && pair.a.frame().holds(area) && pair.b.frame().moved(pair.offset).holds(area)
+        );
+        Self { pair, area }
     }
 
     /// A small window, with a fixed number of rows so that its loop has no branch. Any other stays as it is.
@@ -196,7 +204,6 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
             let mut strip = self.strip([left, top]);
             if SIZE == MEDIUM || top < bottom {
                 loop {
-                    debug_assert!(self.is_readable([left, top]));
                     // SAFETY: the strip crosses the window, and the row is in it.
                     visit(unsafe { strip.next_shared() }, [left, top])?;
                     top += W::ROWS as i64;
@@ -237,18 +244,9 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
         let high = select_unpredictable(straddles, low.wrapping_add(b.stride()), CLEAR.0.as_ptr());
         Strip { a: a.address(left, top), low, high, high_step: straddles.into(), shift }
     }
-
-    /// Whether the strip from `corner` starts in both images, and so does the window's last column.
-    fn is_readable(self, corner: Point) -> bool {
-        let both = self.pair.a.frame().intersection(self.pair.b.frame().moved(self.pair.offset));
-        both.contains(corner) && self.area.right <= both.right
-    }
 }
 
-#[repr(align(64))]
-struct Aligned([u64; MAX_ROWS]);
-
-static CLEAR: Aligned = Aligned([0; MAX_ROWS]);
+static CLEAR: Aligned<[u64; MAX_ROWS]> = Aligned([0; MAX_ROWS]);
 
 /// A row of a strip of `a`, and of the two of `b` that lie over it. If the second is outside the window, it
 /// stays on [`CLEAR`].
@@ -287,7 +285,6 @@ impl<const SIZE: u8> Kernel for Overlaps<'_, SIZE> {
             // Big sprites that meet at all usually meet in the middle of what they share.
             let spare_rows = (area.height() - S::Words::ROWS as i64).max(0);
             let middle = [(area.left + area.width() / 2) & !63, area.top + spare_rows / 2];
-            debug_assert!(window.is_readable(middle));
             // SAFETY: the middle is in the window.
             if unsafe { window.strip(middle).next_shared::<S::Words>() }.any() {
                 return true;

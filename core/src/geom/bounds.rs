@@ -71,7 +71,10 @@ impl Bounds {
     /// Whether all of `other`, which is not empty, is inside.
     #[inline(always)]
     pub fn holds(self, other: Self) -> bool {
-        self.intersection(other) == other
+        (self.left <= other.left)
+            & (other.right <= self.right)
+            & (self.top <= other.top)
+            & (other.bottom <= self.bottom)
     }
 
     /// The centres of the first and last pixels.
@@ -113,7 +116,7 @@ impl Bounds {
 
     /// True if the boxes share a pixel, and sometimes if one is empty: a filter with no branch.
     #[inline(always)]
-    pub fn may_meet(self, other: Self) -> bool {
+    pub fn may_meet(&self, other: Self) -> bool {
         ((self.left - other.right) & (other.left - self.right) & (self.top - other.bottom) & (other.top - self.bottom))
             < 0
     }

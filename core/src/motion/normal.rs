@@ -23,7 +23,7 @@ use crate::Placed;
 use crate::bitmap::tile::{TILE_ROWS, Tile, is_clear, solid_rows};
 use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Point, difference, rounded};
-use crate::simd::{Kernel, Simd, Words, dispatch};
+use crate::simd::{Aligned, Kernel, Simd, Words, dispatch};
 
 /// Wide enough to see a step on a slope of 1 in 8, and narrow enough for a row of the disc to fit 16 bits.
 pub(super) const RADIUS: i64 = 7;
@@ -114,12 +114,19 @@ impl Kernel for &ForMover<'_> {
             let area = body.intersection(obstacle.placed.bounds().grown([RADIUS; 2]));
             let mut left = area.left;
             while left < area.right {
-                let (mut top, mut around) = (area.top, [[0; TILE_ROWS]; 2]);
+                let rows = self
+                    .mover
+                    .rows_used(left)
+                    .intersection(obstacle.placed.rows_used(left - RADIUS).grown([RADIUS; 2]));
+                let (mut top, mut around) = (rows.top, [[0; TILE_ROWS]; 2]);
                 around[1] = obstacle.placed.tile::<S>([left - RADIUS, top - RADIUS]);
-                while top < area.bottom {
+                while top < rows.bottom {
                     let below = obstacle.placed.tile::<S>([left - RADIUS, top - RADIUS + TILE_ROWS as i64]);
                     around = [around[1], below];
-                    mark_blocked::<S::Words>(&self.mover.tile::<S>([left, top]), around.as_flattened(), &mut blocked);
+                    let part = self.mover.tile::<S>([left, top]);
+                    if !(is_clear(&part) | is_clear(&around[0]) & is_clear(&around[1])) {
+                        mark_blocked::<S::Words>(&part, around.as_flattened(), &mut blocked);
+                    }
                     top += TILE_ROWS as i64;
                 }
                 left += COLUMNS;
@@ -132,43 +139,41 @@ impl Kernel for &ForMover<'_> {
 /// Adds the offsets at which the first [`COLUMNS`] of `part` meet `around`, which starts [`RADIUS`] up and left.
 #[inline(always)]
 fn mark_blocked<W: Words>(part: &Tile, around: &[u64], blocked: &mut Tile) {
+    // Level k is the obstacle smeared over 2^k columns, so that any run of pixels is two reads of one level.
+    let (mut levels, mut within_reach) = (Aligned([[0; 2 * TILE_ROWS]; 5]), [0; TILE_ROWS]);
+    let [levels @ .., dilated] = &mut levels.0;
+    for row in (0..2 * TILE_ROWS).step_by(W::ROWS) {
+        let mut smear = W::load(&around[row..]);
+        for (level, shift) in levels.iter_mut().zip([1, 2, 4, SIDE as u64 - 8]) {
+            smear.store(&mut level[row..]);
+            smear = smear.or(smear.shift_down(shift));
+        }
+        smear.store(&mut dilated[row..]);
+    }
     // Only the few pixels that are within reach of the obstacle are worth carrying over it.
-    let mut within_reach = [0; TILE_ROWS];
     for row in (0..TILE_ROWS).step_by(W::ROWS) {
         let mut reached = W::splat(0);
         for down in 0..SIDE as usize {
-            reached = reached.or(W::load(&around[row + down..]));
+            reached = reached.or(W::load(&dilated[row + down..]));
         }
-        let pixels = W::load(&part[row..]).and(W::splat(low_bits(COLUMNS)));
-        smeared(reached, SIDE as u64).and(pixels).store(&mut within_reach[row..]);
-    }
-    if is_clear(&within_reach) {
-        return;
+        reached.and(W::load(&part[row..])).and(W::splat(low_bits(COLUMNS))).store(&mut within_reach[row..]);
     }
     for first in (0..TILE_ROWS).step_by(W::ROWS) {
         let mut found = W::load(&blocked[first..]);
         for row in ones(solid_rows(&within_reach)) {
-            let (mut pixels, under) = (within_reach[row], W::load(&around[row + first..]));
+            let (row, mut pixels) = (row % TILE_ROWS, within_reach[row % TILE_ROWS]);
             while pixels != 0 {
                 let start = pixels.trailing_zeros();
                 let length = (pixels >> start).trailing_ones().min(16);
-                pixels &= !(0xffff >> (16 - length) << start);
-                found = found.or(smeared(under.shift_down(start.into()), length.into()));
+                let level = (length.min(8) | 1).ilog2();
+                let smear = W::load(&levels[level as usize % 4][row + first..]);
+                let ends = [start, start + length - (1 << level)];
+                found = found.or(smear.shift_down(ends[0].into())).or(smear.shift_down(ends[1].into()));
+                pixels &= u64::MAX << 1 << (start + length - 1);
             }
         }
         found.store(&mut blocked[first..]);
     }
-}
-
-/// The union of `rows` shifted down by each of `0..length`, which is from 1 to 16.
-#[inline(always)]
-fn smeared<W: Words>(mut rows: W, length: u64) -> W {
-    let mut covered = 1;
-    for _ in 0..4 {
-        let shift = covered.min(length - covered);
-        (rows, covered) = (rows.or(rows.shift_down(shift)), covered + shift);
-    }
-    rows
 }
 
 /// A vector out of `blocked` at its middle, which was reached by `step` from a free offset.
@@ -198,13 +203,7 @@ fn outward(blocked: Patch, step: Point) -> Point {
 /// step down: the surface rises at an end that is concave, and falls at one that is convex.
 #[inline(always)]
 fn is_face(blocked: &Patch, step: Point) -> bool {
-    // The offsets across the step at some depth past the surface, from the middle outward on each side.
-    let layer = |depth: i64| {
-        let at = (RADIUS + depth * (step[0] + step[1])) as usize;
-        let column = (0..16).fold(0, |bits, row| bits | (blocked[row] >> at & 1) << row);
-        let line = if step[0] == 0 { blocked[at % 16] } else { column };
-        [(line << (15 - RADIUS)).reverse_bits(), line >> RADIUS & 0xff]
-    };
+    let layer = |depth: i64| layer(blocked, step, depth);
     let [high, above, surface, below] = [layer(-2), layer(-1), layer(0), layer(1)];
     let ends = [0, 1].map(|side| (surface[side] & !above[side]).trailing_ones());
     let length = i64::from(ends[0] + ends[1]) - 1;
@@ -224,6 +223,15 @@ fn is_face(blocked: &Patch, step: Point) -> bool {
         (layer(depth)[side] >> ends[side] & 1 != 0) == rises[side]
     };
     rises[0] == rises[1] || length > LARGEST_STAIR || length > 1 && is_tall(0) && is_tall(1)
+}
+
+/// The offsets across `step` at some depth past the surface, from the middle outward on each side.
+#[inline(always)]
+fn layer(blocked: &Patch, step: Point, depth: i64) -> [u16; 2] {
+    let at = (RADIUS + depth * (step[0] + step[1])) as u32 % 16;
+    let column = (u16x16::from(*blocked) << (15 - at)).to_bitmask() as u16;
+    let line = if step[0] == 0 { blocked[at as usize] } else { column };
+    [(line << (15 - RADIUS)).reverse_bits(), line >> RADIUS & 0xff]
 }
 
 /// The offsets of `free` that `reached` joins by their sides.

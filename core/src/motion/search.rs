@@ -71,18 +71,15 @@ impl<'a, M: Mover> Kernel for &LineSearch<'_, 'a, M> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
-        let (body, whole) = (self.mover.bounds(), self.line.diagonals());
+        let whole = self.line.diagonals();
         // Among many obstacles, each stage is twice as long as the last, so that those far past the block cost nothing.
         let (mut start, mut length) =
             (whole.start, if self.obstacles.are_few() { whole.end - whole.start } else { FIRST_STAGE });
         let mut first: Self::Output = (i64::MAX, None);
         while start < whole.end && first.1.is_none() {
-            let stretch_in = |bounds: Bounds| {
-                let stretch = self.line.diagonals_in(bounds.reached_by(body));
-                stretch.start.max(start)..stretch.end.min(start + length)
-            };
-            for obstacle in self.obstacles.matching(|bounds| !stretch_in(bounds).is_empty()) {
-                let stretch = stretch_in(obstacle.placed.bounds());
+            let stage = start..start + length;
+            for obstacle in self.obstacles.matching(|bounds| !self.stretch(bounds, &stage).is_empty()) {
+                let stretch = self.stretch(obstacle.placed.bounds(), &stage);
                 let wins_ties = first.1.is_some_and(|first| obstacle.index < first.index);
                 let end = stretch.end.min(first.0 + i64::from(wins_ties));
                 if let Some(found) = self.along::<S>(stretch.start..end, obstacle.placed) {
@@ -96,6 +93,13 @@ impl<'a, M: Mover> Kernel for &LineSearch<'_, 'a, M> {
 }
 
 impl<M: Mover> LineSearch<'_, '_, M> {
+    /// The diagonals of `stage` on which the mover may meet `bounds`.
+    #[inline(always)]
+    fn stretch(&self, bounds: Bounds, stage: &Range<i64>) -> Range<i64> {
+        let stretch = self.line.diagonals_in(bounds.reached_by(self.mover.bounds()));
+        stretch.start.max(stage.start)..stretch.end.min(stage.end)
+    }
+
     /// Leaps while the box that the mover sweeps is clear, and closes in by halves where it is not.
     #[inline(always)]
     fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {
@@ -106,7 +110,13 @@ impl<M: Mover> LineSearch<'_, '_, M> {
         let size = [body.width(), body.height()];
         let mut track = self.line.track(start, difference(body.corner(), obstacle.position))?;
         // A small mover strides about as fast as it leaps.
-        let least_leap = if size[0] <= PART[0] && size[1] <= PART[1] { MOST_LEAP / 2 } else { STRIDE };
+        let least_leap = if size[0] <= PART[0] && size[1] <= PART[1] {
+            MOST_LEAP / 2
+        } else if size[0] * size[1] > BIG_AREA {
+            STRIDE
+        } else {
+            8 * STRIDE
+        };
         let mut leap = MOST_LEAP;
         while start < end {
             let length = leap.min(end - start);
@@ -131,21 +141,26 @@ impl<M: Mover> LineSearch<'_, '_, M> {
     #[inline(always)]
     fn stride<S: Simd>(&self, track: Track, Range { start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {
         let (body, mut first) = (self.mover.bounds(), None);
-        let mut top = body.top;
-        while top < body.bottom {
-            let mut left = body.left;
-            while left < body.right {
-                let found = track.moved([left - body.left, top - body.top]).first_blocked::<S::Words>(
+        // The leading parts go first: they usually meet the block, and then the rest have less far to go.
+        let [leads_right, leads_down] = track.heading();
+        let mut done_down = 0;
+        while done_down < body.height() {
+            let height = PART[1].min(body.height() - done_down);
+            let (top, mut done_across) = (if leads_down { body.height() - done_down - height } else { done_down }, 0);
+            while done_across < body.width() {
+                let width = PART[0].min(body.width() - done_across);
+                let left = if leads_right { body.width() - done_across - width } else { done_across };
+                let found = track.moved([left, top]).first_blocked::<S::Words>(
                     start..first.unwrap_or(end),
                     &obstacle.mask.bitmap,
-                    [PART[0].min(body.right - left), PART[1].min(body.bottom - top)],
+                    [width, height],
                     #[inline(always)]
-                    |row| self.mover.rows([left, top + row]),
+                    |row| self.mover.rows([body.left + left, body.top + top + row]),
                     |diagonal| self.stops_at(diagonal, obstacle),
                 );
-                (first, left) = (found.or(first), left + PART[0]);
+                (first, done_across) = (found.or(first), done_across + width);
             }
-            top += PART[1];
+            done_down += height;
         }
         first
     }

@@ -99,7 +99,7 @@ fn line_of([x, y]: Point) -> Line {
 impl Mover for Placed<'_> {
     #[inline(always)]
     fn bounds(self) -> Bounds {
-        Placed::bounds(self)
+        Placed::bounds(&self)
     }
 
     #[inline(always)]

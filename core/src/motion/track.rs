@@ -65,6 +65,12 @@ impl Track {
         (place.x.abs() + place.y.abs() < FARTHEST).then(|| Self { place: fixed(place), step: fixed(step) })
     }
 
+    /// Whether it runs toward +x, and toward +y.
+    #[inline(always)]
+    pub fn heading(self) -> [bool; 2] {
+        [self.step[0] > 0, self.step[1] > 0]
+    }
+
     #[inline(always)]
     pub fn after(self, steps: i64) -> Self {
         Self { place: [self.place[0] + steps * self.step[0], self.place[1] + steps * self.step[1]], ..self }

@@ -13,8 +13,8 @@ use crate::{Error, Rect};
 #[inline(always)]
 pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
     if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
-        let ([ax, ay], [bx, by]) = (a.position, b.position);
-        return pair::overlaps(&a.mask.bitmap, &b.mask.bitmap, bx - ax, by - ay);
+        let (p, q) = (&a.position, &b.position);
+        return pair::overlaps(&a.mask.bitmap, &b.mask.bitmap, q[0] - p[0], q[1] - p[1]);
     }
     any_kinds_overlap(a, b)
 }
@@ -57,8 +57,8 @@ pub(crate) fn nanoseconds(a: &Form, b: &Form) -> u64 {
 #[inline(always)]
 pub(super) fn area(a: &Form, b: &Form) -> u64 {
     if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
-        let ([ax, ay], [bx, by]) = (a.position, b.position);
-        return pair::area(&a.mask.bitmap, &b.mask.bitmap, bx - ax, by - ay);
+        let (p, q) = (&a.position, &b.position);
+        return pair::area(&a.mask.bitmap, &b.mask.bitmap, q[0] - p[0], q[1] - p[1]);
     }
     any_kinds_area(a, b)
 }

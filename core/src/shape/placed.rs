@@ -31,13 +31,20 @@ impl<'a> Placed<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn bounds(self) -> Bounds {
-        self.mask.bitmap.bounds().moved(self.position)
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.mask.bitmap.bounds_at(self.position[0], self.position[1])
     }
 
     #[inline(always)]
     pub(crate) fn moved(self, by: Point) -> Self {
         Self { position: sum(self.position, by), ..self }
+    }
+
+    /// The 64 world columns from `left`, and the rows in which they may have pixels.
+    #[inline(always)]
+    pub(crate) fn rows_used(self, left: i64) -> Bounds {
+        let (span, y) = (self.mask.bitmap.column(left - self.position[0]).span(), self.position[1]);
+        Bounds { left, right: left + 64, top: y + i64::from(span.top), bottom: y + i64::from(span.bottom) }
     }
 
     /// The world pixels from `corner`.

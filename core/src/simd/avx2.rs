@@ -13,10 +13,16 @@ pub(super) fn is_available() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn run<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
-    join(a, b).run::<Avx2>()
+pub(super) trait Entry: Kernel + Sized {
+    /// # Safety
+    /// The CPU must have the instructions.
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    unsafe fn enter<A, B>(a: A, b: B, join: impl FnOnce(A, B) -> Self) -> Self::Output {
+        join(a, b).run::<Avx2>()
+    }
 }
+
+impl<K: Kernel> Entry for K {}
 
 struct Avx2;
 
@@ -120,6 +126,16 @@ unsafe impl Ints for Ints8 {
     #[inline(always)]
     fn equals(self, other: Self) -> u64 {
         Self(detected!(_mm256_cmpeq_epi32(self.0, other.0))).signs()
+    }
+
+    #[inline(always)]
+    fn load_pairs(pairs: &[[u32; 2]]) -> [Self; 2] {
+        let order = Self::load(&[0, 2, 4, 6, 1, 3, 5, 7]).0;
+        detected!({
+            let low = _mm256_permutevar8x32_epi32(Self::load(pairs.as_flattened()).0, order);
+            let high = _mm256_permutevar8x32_epi32(Self::load(&pairs.as_flattened()[8..]).0, order);
+            [Self(_mm256_permute2x128_si256::<0x20>(low, high)), Self(_mm256_permute2x128_si256::<0x31>(low, high))]
+        })
     }
 
     #[inline(always)]

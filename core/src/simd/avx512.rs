@@ -15,10 +15,18 @@ pub(super) fn is_available() -> bool {
         && is_x86_feature_detected!("avx512vpopcntdq")
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq")]
-pub(super) fn run<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
-    join(a, b).run::<Avx512>()
+pub(super) trait Entry: Kernel + Sized {
+    /// # Safety
+    /// The CPU must have the instructions.
+    #[target_feature(
+        enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq"
+    )]
+    unsafe fn enter<A, B>(a: A, b: B, join: impl FnOnce(A, B) -> Self) -> Self::Output {
+        join(a, b).run::<Avx512>()
+    }
 }
+
+impl<K: Kernel> Entry for K {}
 
 struct Avx512;
 
@@ -102,6 +110,17 @@ unsafe impl Ints for Ints16 {
     #[inline(always)]
     fn equals(self, other: Self) -> u64 {
         detected!(_mm512_cmpeq_epi32_mask(self.0, other.0)).into()
+    }
+
+    #[inline(always)]
+    fn load_pairs(pairs: &[[u32; 2]]) -> [Self; 2] {
+        let (low, high) = (Self::load(pairs.as_flattened()).0, Self::load(&pairs.as_flattened()[16..]).0);
+        let even = Self::load(&[0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30]);
+        let odd = even.add(Self::splat(1));
+        detected!([
+            Self(_mm512_permutex2var_epi32(low, even.0, high)),
+            Self(_mm512_permutex2var_epi32(low, odd.0, high))
+        ])
     }
 
     #[inline(always)]

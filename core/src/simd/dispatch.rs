@@ -114,20 +114,26 @@ pub(crate) fn dispatch_parts<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B
     #[cfg(target_arch = "x86_64")]
     match ACTIVE.load(Relaxed) {
         // SAFETY: `ACTIVE` only holds back ends whose instructions were detected.
-        active if active == Backend::Avx512 as u8 => return unsafe { super::avx512::run(a, b, join) },
+        active if active == Backend::Avx512 as u8 => return unsafe { <K as super::avx512::Entry>::enter(a, b, join) },
         // SAFETY: as above.
-        active if active == Backend::Avx2 as u8 => return unsafe { super::avx2::run(a, b, join) },
+        active if active == Backend::Avx2 as u8 => return unsafe { <K as super::avx2::Entry>::enter(a, b, join) },
         _ => {}
     }
-    dispatch_to_baseline(a, b, join)
+    K::enter(a, b, join)
 }
 
-#[inline(never)]
-fn dispatch_to_baseline<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
-    match Backend::active() {
-        Backend::Scalar => join(a, b).run::<Scalar>(),
-        Backend::Portable => join(a, b).run::<Portable>(),
-        // The first query has just detected one of these.
-        Backend::Avx2 | Backend::Avx512 => dispatch_parts(a, b, join),
+/// Each back end is entered by a method of the kernel, because the compiler then files that code with the kernel's
+/// module. As free functions, all kernels would be one unit, built on one core and again after every change.
+trait Entry: Kernel + Sized {
+    #[inline(never)]
+    fn enter<A, B>(a: A, b: B, join: impl FnOnce(A, B) -> Self) -> Self::Output {
+        match Backend::active() {
+            Backend::Scalar => join(a, b).run::<Scalar>(),
+            Backend::Portable => join(a, b).run::<Portable>(),
+            // The first query has just detected one of these.
+            Backend::Avx2 | Backend::Avx512 => dispatch_parts(a, b, join),
+        }
     }
 }
+
+impl<K: Kernel> Entry for K {}

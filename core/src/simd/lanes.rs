@@ -9,6 +9,10 @@ pub(crate) trait Simd {
     const COUNTS_BITS: bool = false;
 }
 
+/// At the start of a cache line, since a load or store across two is slow.
+#[repr(align(64))]
+pub(crate) struct Aligned<T>(pub T);
+
 /// The most rows that any back end's [`Words`] holds; each back end's count divides it.
 pub(crate) const MAX_ROWS: usize = 16;
 
@@ -83,6 +87,16 @@ pub(crate) unsafe trait Ints: Copy {
     /// The bit of `table` that each lane numbers. A lane past the end gives some bit of the table.
     fn gather_bits(self, table: &[u64]) -> u64;
 
+    /// The first numbers, and the second numbers, of [`Self::LANES`] pairs.
+    #[inline(always)]
+    fn load_pairs(pairs: &[[u32; 2]]) -> [Self; 2] {
+        let (mut firsts, mut seconds) = ([0; MAX_LANES], [0; MAX_LANES]);
+        for (lane, &pair) in pairs[..Self::LANES].iter().enumerate() {
+            [firsts[lane], seconds[lane]] = pair;
+        }
+        [Self::load(&firsts), Self::load(&seconds)]
+    }
+
     #[inline(always)]
     fn load(values: &[u32]) -> Self {
         const { assert!(MAX_LANES.is_multiple_of(Self::LANES)) };
@@ -156,7 +170,7 @@ pub(super) use lanewise;
 #[cfg(target_arch = "x86_64")]
 macro_rules! detected {
     ($intrinsics:expr) => {
-        // SAFETY: a back end's types are named only by its `run`, which needs the CPU to have these instructions.
+        // SAFETY: a back end's types are named only by its `enter`, which needs the CPU to have these instructions.
         unsafe { $intrinsics }
     };
 }

@@ -5,12 +5,18 @@
 pub(crate) struct Addresses {
     start: usize,
     stride: usize,
+    length: usize,
 }
 
 impl Addresses {
     #[inline(always)]
     pub fn of<T>(items: &[T]) -> Self {
-        Self { start: items.as_ptr().addr(), stride: size_of::<T>() }
+        Self { start: items.as_ptr().addr(), stride: size_of::<T>(), length: items.len() }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.length
     }
 
     /// Starts to fetch the item at `index`, which may be past the end.

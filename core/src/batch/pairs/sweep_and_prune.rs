@@ -9,11 +9,14 @@ use super::layout::Layout;
 use super::plane_sweep::boxes_meet;
 use crate::batch::list::List;
 use crate::bits::{low_bits, ones};
-use crate::shape::meet;
+use crate::shape::{Form, meet};
 use crate::simd::{Addresses, Ints, Kernel, MAX_LANES, Simd, dispatch};
 
 /// Pairs of boxes that wait for their exact tests, while the caller's items are fetched.
 const BATCH: usize = 64;
+
+/// Pairs whose shapes are asked of the caller at a time.
+const GROUP: usize = 16;
 
 /// With no more lanes than this still at work, it is cheaper to finish their boxes one by one.
 const FEW_LANES: u32 = 1;
@@ -204,8 +207,16 @@ impl Kernel for ExactTests<'_, '_> {
     fn run<S: Simd>(self) {
         let SweepAndPrune { partners, first, second, ref mut found, .. } = *self.sweep;
         let mut overlapping = [false; 2 * BATCH];
-        for (overlaps, &[i, j]) in overlapping.iter_mut().zip(&*self.pairs) {
-            *overlaps = meet::overlaps_on::<S>(&first.form(i as usize), &second.form(j as usize));
+        let (mut indices, mut forms) = ([[0; GROUP]; 2], [const { [const { Form::Nothing }; GROUP] }; 2]);
+        for (pairs, overlapping) in self.pairs.chunks(GROUP).zip(overlapping.chunks_mut(GROUP)) {
+            for (place, &pair) in pairs.iter().enumerate() {
+                [indices[0][place], indices[1][place]] = pair;
+            }
+            first.forms(&indices[0][..pairs.len()], &mut forms[0]);
+            second.forms(&indices[1][..pairs.len()], &mut forms[1]);
+            for (place, overlaps) in overlapping[..pairs.len()].iter_mut().enumerate() {
+                *overlaps = meet::overlaps_on::<S>(&forms[0][place], &forms[1][place]);
+            }
         }
         let mut count = 0;
         for (index, &overlaps) in overlapping[..self.pairs.len()].iter().enumerate() {
