@@ -8,7 +8,7 @@ use hitmask::{Arena, Circle, HitMap, Hits, Mask, PairFinder, Polygon, Pose, Walk
 use crate::{Picture, near, rectangle, scatter, star};
 
 /// What [`scenario_hash`] gives. It may change only along with an answer, or with the scenario.
-pub const SCENARIO_HASH: u64 = 16_427_015_962_533_577_027;
+pub const SCENARIO_HASH: u64 = 16_210_077_887_849_890_603;
 
 /// FNV-1a of the answers as `Debug` prints them, which tells any two floats apart. std's hashers depend on the
 /// width of `usize`.
