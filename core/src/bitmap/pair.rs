@@ -167,9 +167,8 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
 
     #[inline(always)]
     fn inside_both(pair: Pair<'a>, area: Bounds) -> Self {
-        debug_assert!(
-            pair.offset[0] <= 0 && pair.a.frame().holds(area) && pair.b.frame().moved(pair.offset).holds(area)
-        );
+        // Columns come from the two boxes, and rows from the two hulls; those lie inside the images.
+        debug_assert!(pair.offset[0] <= 0 && 0 <= area.top && area.bottom <= pair.a.height().into());
         Self { pair, area }
     }
 

@@ -4,19 +4,21 @@
 //! free once it is optimised, and otherwise call a plain function.
 
 use super::warp::Warp;
-use super::{Baked, Form, shared};
+use super::{Baked, Form, Shape, shared};
 use crate::bitmap::pair;
 use crate::geom::{saturate, sum};
 use crate::simd::Simd;
 use crate::{Error, Rect};
 
 #[inline(always)]
-pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
-    if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
+pub(super) fn shapes_overlap(a: &impl Shape, b: &impl Shape) -> bool {
+    if let Some(a) = a.upright()
+        && let Some(b) = b.upright()
+    {
         let (p, q) = (&a.position, &b.position);
         return pair::overlaps(&a.mask.bitmap, &b.mask.bitmap, q[0] - p[0], q[1] - p[1]);
     }
-    any_kinds_overlap(a, b)
+    overlaps(&a.form(), &b.form())
 }
 
 /// [`overlaps`], for a caller that is itself a kernel.
@@ -24,13 +26,13 @@ pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
 pub(crate) fn overlaps_on<S: Simd>(a: &Form, b: &Form) -> bool {
     match (a, b) {
         (Form::Placed(a), Form::Placed(b)) => a.against(*b).overlaps_on::<S>(),
-        _ => any_kinds_overlap(a, b),
+        _ => overlaps(a, b),
     }
 }
 
 /// There is no `_` arm, so that a new kind of shape does not compile until it is handled.
 #[inline(never)]
-fn any_kinds_overlap(a: &Form, b: &Form) -> bool {
+pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
     use Form::{Circle, Nothing, Placed, Polygon, Warped};
     match (a, b) {
         (Nothing, _) | (_, Nothing) => false,

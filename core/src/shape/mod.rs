@@ -33,6 +33,13 @@ pub trait Sealed: Copy + Send + Sync {
     fn form<'a>(&self) -> Form<'a>
     where
         Self: 'a;
+
+    /// Picks out an upright mask without the copies that [`Self::form`] makes when it is not optimised.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn upright(&self) -> Option<&Placed<'_>> {
+        None
+    }
 }
 
 impl<S: Shape> Shape for Option<S> {}
@@ -48,11 +55,19 @@ impl<S: Shape> Sealed for Option<S> {
             None => Form::Nothing,
         }
     }
+
+    #[inline(always)]
+    fn upright(&self) -> Option<&Placed<'_>> {
+        match self {
+            Some(shape) => shape.upright(),
+            None => None,
+        }
+    }
 }
 
 /// Makes a type a [`Shape`], given how it becomes a [`Form`].
 macro_rules! shape {
-    ($type:ty, |$shape:ident| $form:expr) => {
+    ($type:ty, |$shape:ident| $form:expr $(, upright: $upright:expr)?) => {
         impl $crate::Shape for $type {}
 
         impl $crate::shape::Sealed for $type {
@@ -64,6 +79,14 @@ macro_rules! shape {
                 let $shape = self;
                 $form
             }
+
+            $(
+                #[inline(always)]
+                fn upright(&self) -> Option<&$crate::Placed<'_>> {
+                    let $shape = self;
+                    $upright
+                }
+            )?
         }
     };
 }

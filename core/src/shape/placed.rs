@@ -79,4 +79,4 @@ impl<'a> Placed<'a> {
     }
 }
 
-shape!(Placed<'_>, |placed| Form::Placed(*placed));
+shape!(Placed<'_>, |placed| Form::Placed(*placed), upright: Some(placed));

@@ -9,7 +9,7 @@ macro_rules! sprite_queries {
             /// Whether the two share a solid pixel. Side by side is no overlap.
             #[inline(always)]
             pub fn overlaps(self, other: impl Shape) -> bool {
-                meet::overlaps(&self.form(), &other.form())
+                meet::shapes_overlap(&self, &other)
             }
 
             /// How many solid pixels the two share. For enlarged or geometric shapes it costs the outline of those.
