@@ -23,7 +23,7 @@ use crate::{Mask, Placed};
 pub struct Walker {
     position: [i32; 2],
     /// Motion of less than a pixel, kept for later steps.
-    owed: [f64; 2],
+    pub(crate) owed: [f64; 2],
     step_height: i64,
     /// The sign of y toward the ground.
     down: i64,
@@ -70,6 +70,21 @@ impl Walker {
     /// Where the top-left corner of its mask is.
     pub fn position(&self) -> [i32; 2] {
         self.position
+    }
+
+    /// The most that it climbs or drops for each pixel sideways.
+    pub fn step_height(&self) -> u32 {
+        self.step_height as u32
+    }
+
+    /// Whether it was made [`with_y_up`](Self::with_y_up).
+    pub fn is_y_up(&self) -> bool {
+        self.down < 0
+    }
+
+    /// The motion of less than a pixel that it has been given and has not made yet.
+    pub fn remainder(&self) -> [f32; 2] {
+        self.owed.map(|owed| owed as f32)
     }
 
     /// Frees `body` if it overlaps `obstacle`, and then moves it by `motion`. Fractions of a pixel add up over

@@ -2,6 +2,7 @@
 
 mod arena;
 mod bvh;
+mod capsule;
 mod circle;
 mod edge;
 mod edge_lanes;
@@ -19,6 +20,7 @@ use std::fmt;
 pub use arena::{Arena, Slide, Wall};
 pub(crate) use bvh::Extent;
 use bvh::Index;
+pub use capsule::Capsule;
 pub use circle::Circle;
 pub use edge::Edge;
 use glam::DVec2;

@@ -12,29 +12,32 @@ use super::tolerance::{MAX_IN_LANES, rounding};
 use super::{Circle, Polygon};
 use crate::geom::{precise, rounded};
 
-/// How a circle overlaps a polygon.
+/// How two shapes overlap, and how to part them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
-    /// The point of the boundary that is nearest to the circle's centre.
+    /// A point of the first shape, where the two meet. On pixels, it is the centre of one that they share.
     pub point: [f32; 2],
-    /// A unit vector out of the polygon there.
+    /// A unit vector out of the first shape, or zero if the second is buried more than 256 pixels deep.
     pub normal: [f32; 2],
-    /// How far along `normal` the circle must move to clear `point`.
+    /// How far along `normal` the second shape must move to be free, or just touching.
     pub depth: f32,
 }
 
-/// Where a ray or a moving circle first meets a polygon.
+/// Where a ray or a moving shape first meets an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Strike {
     /// The share of the way that was free, from 0 to 1.
     pub t: f32,
-    /// The point of the boundary that was met, or the start if it `started_inside`.
+    /// The point of the obstacle that was met; on pixels, the centre of the one that blocks the next step. If the
+    /// mover `started_inside`, it is a point of the mover.
     pub point: [f32; 2],
-    /// A unit vector out of the polygon there, or zero if it `started_inside`.
+    /// A unit vector out of the obstacle, or zero if the mover `started_inside`.
     pub normal: [f32; 2],
-    /// Whether it overlapped the polygon from the start, by more than touching.
+    /// The part of the motion that was free. On pixels it is whole.
+    pub moved: [f32; 2],
+    /// Whether it overlapped the obstacle from the start, by more than touching.
     pub started_inside: bool,
 }
 
@@ -86,13 +89,13 @@ impl Polygon {
     /// or runs along it, is stopped only where it would go inside.
     pub fn raycast(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<Strike> {
         let from = from.into();
-        self.cast(Circle::new(from, 0.0), precise(to.into()) - precise(from))
+        self.cast_circle(Circle::new(from, 0.0), precise(to.into()) - precise(from))
     }
 
     /// Where `circle` first runs into the polygon as it moves by `motion`, however fast. A circle that only
     /// touches, and moves along the polygon or away from it, is not stopped.
     pub fn sweep_circle(&self, circle: Circle, motion: impl Into<[f32; 2]>) -> Option<Strike> {
-        self.cast(circle, precise(motion.into()))
+        self.cast_circle(circle, precise(motion.into()))
     }
 
     /// Whether the two share a point. Touching counts.
@@ -168,14 +171,20 @@ impl Polygon {
         })
     }
 
-    fn cast(&self, circle: Circle, motion: DVec2) -> Option<Strike> {
+    fn cast_circle(&self, circle: Circle, motion: DVec2) -> Option<Strike> {
         let (from, radius) = (precise(circle.center()), f64::from(circle.radius()));
         if !circle.is_valid() || !motion.is_finite() {
             return None;
         }
         let Crossings { odd, on_boundary } = self.crossings(from);
         if (odd && !on_boundary) || (radius > 0.0 && self.has_edge_within(radius.next_down(), from)) {
-            return Some(Strike { t: 0.0, point: circle.center(), normal: [0.0; 2], started_inside: true });
+            return Some(Strike {
+                t: 0.0,
+                point: circle.center(),
+                normal: [0.0; 2],
+                moved: [0.0; 2],
+                started_inside: true,
+            });
         }
         let mut cast = Cast::new(from, motion, radius, self.magnitude);
         if radius == 0.0 {
@@ -185,6 +194,12 @@ impl Polygon {
         }
         let (segment, foot) = cast.found.map(|segment| (segment, segment.foot(from + motion * cast.time)))?;
         let normal = if radius == 0.0 { segment.outward() } else { foot.direction };
-        Some(Strike { t: cast.time as f32, point: rounded(foot.point), normal: rounded(normal), started_inside: false })
+        Some(Strike {
+            t: cast.time as f32,
+            point: rounded(foot.point),
+            normal: rounded(normal),
+            moved: rounded(motion * cast.time),
+            started_inside: false,
+        })
     }
 }

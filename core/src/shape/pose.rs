@@ -42,6 +42,26 @@ impl Pose {
         Self { scale: scale.into(), ..self }
     }
 
+    /// Where the pivot lies in the world.
+    pub fn position(self) -> [f32; 2] {
+        self.position
+    }
+
+    /// The image point that it turns and scales about.
+    pub fn pivot(self) -> [f32; 2] {
+        self.pivot
+    }
+
+    /// The rotation, in radians.
+    pub fn rotation(self) -> f32 {
+        self.rotation
+    }
+
+    /// The scale along each of the image's axes.
+    pub fn scale(self) -> [f32; 2] {
+        self.scale
+    }
+
     #[inline(always)]
     pub(super) fn matrix(self) -> DMat2 {
         let (sin, cos) = if self.rotation == 0.0 { (0.0, 1.0) } else { libm::sincos(self.rotation.into()) };
@@ -55,10 +75,18 @@ impl Pose {
     }
 }
 
+/// Upright and unscaled, at the origin.
+impl Default for Pose {
+    fn default() -> Self {
+        Self::new([0.0; 2])
+    }
+}
+
 /// Where an unrotated sprite at a fractional `position` lands, for [`Mask::at`](crate::Mask::at) to agree
 /// with [`Mask::posed`](crate::Mask::posed).
 ///
-/// It rounds to the nearest whole pixel, and halves down. It saturates, and NaN gives `i32::MIN`.
+/// It rounds to the nearest whole pixel, and halves down. It saturates, and NaN gives `i32::MIN`. It is
+/// not for the mouse, which lies in the pixel below it: use `contains_point`.
 pub fn snap(position: impl Into<[f32; 2]>) -> [i32; 2] {
     snapped(position.into())
 }
