@@ -12,6 +12,7 @@ mod queries;
 mod ray;
 mod ring;
 pub(crate) mod segment;
+mod side;
 mod tolerance;
 mod validate;
 
@@ -28,7 +29,9 @@ use probe::{Probe, Within};
 pub use queries::{Contact, Strike};
 use ring::{Crossings, Ring};
 use segment::Segment;
+pub(crate) use side::{Corner, Side};
 use tolerance::MAX_COORDINATE;
+pub(crate) use tolerance::slack;
 
 use crate::Error;
 use crate::geom::{precise, rounded};
@@ -153,6 +156,15 @@ impl Polygon {
     #[inline(always)]
     pub(crate) fn extent(&self) -> Extent {
         self.extent
+    }
+
+    /// Whether it is known to be convex, which a large one is not.
+    pub(crate) fn is_small_and_convex(&self) -> bool {
+        self.is_small_and_convex
+    }
+
+    pub(crate) fn first_vertex(&self) -> DVec2 {
+        precise(self.outline.vertices()[0])
     }
 
     /// Visits at least the edges that meet `extent`, until `visit` returns true; says whether it did.

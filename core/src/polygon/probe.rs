@@ -9,12 +9,18 @@ use super::segment::Segment;
 use super::tolerance::{MAX_INVERSE, rounding};
 
 /// A limit that no key is under, which ends a search.
-const DONE: f32 = -1.0;
+pub(super) const DONE: f32 = -1.0;
 
 pub(super) trait Probe: Traversal {
     /// The lanes of the edges that may matter.
     fn sift(&self, edges: &EdgeLanes) -> f32x4;
     fn visit(&mut self, segment: Segment);
+
+    /// Visits edge number `edge` of a ring whose last vertex repeats its first.
+    #[inline(always)]
+    fn visit_in(&mut self, ring: &[[f32; 2]], edge: usize) {
+        self.visit(Segment::new(ring[edge], ring[edge + 1]));
+    }
 }
 
 /// The edge nearest to a point, or any edge within reach of it.

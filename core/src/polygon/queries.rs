@@ -151,7 +151,7 @@ impl Polygon {
 
     /// The nearest boundary point, with a signed distance and a direction out of the solid; `None` if that
     /// distance is above `reach`.
-    pub(super) fn nearest(&self, point: DVec2, reach: f64) -> Option<Foot> {
+    pub(crate) fn nearest(&self, point: DVec2, reach: f64) -> Option<Foot> {
         self.nearest_if(point, |inside| if inside { f64::INFINITY } else { reach })
     }
 
@@ -173,14 +173,16 @@ impl Polygon {
 
     fn cast_circle(&self, circle: Circle, motion: DVec2) -> Option<Strike> {
         let (from, radius) = (precise(circle.center()), f64::from(circle.radius()));
-        if !circle.is_valid() || !motion.is_finite() {
-            return None;
-        }
+        if circle.is_valid() && motion.is_finite() { self.cast_disc(from, radius, motion) } else { None }
+    }
+
+    /// As [`Self::sweep_circle`], for numbers that are known to be valid.
+    pub(crate) fn cast_disc(&self, from: DVec2, radius: f64, motion: DVec2) -> Option<Strike> {
         let Crossings { odd, on_boundary } = self.crossings(from);
         if (odd && !on_boundary) || (radius > 0.0 && self.has_edge_within(radius.next_down(), from)) {
             return Some(Strike {
                 t: 0.0,
-                point: circle.center(),
+                point: rounded(from),
                 normal: [0.0; 2],
                 moved: [0.0; 2],
                 started_inside: true,

@@ -127,7 +127,7 @@ impl Ring {
             edge_lanes.iter().rev().fold(0, |bits, edges| bits << 4 | u64::from(probe.sift(edges).to_bitmask()));
         for edge in ones(sifted & ((1 << edges) - 1)) {
             if probe.limit() >= 0.0 {
-                probe.visit(Segment::new(self.vertices[first + edge], self.vertices[first + edge + 1]));
+                probe.visit_in(&self.vertices, first + edge);
             }
         }
     }

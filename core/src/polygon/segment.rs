@@ -13,7 +13,7 @@ pub(crate) struct Segment {
 
 /// The point of a segment that is nearest to another point.
 #[derive(Clone, Copy)]
-pub(super) struct Foot {
+pub(crate) struct Foot {
     pub point: DVec2,
     pub distance: f64,
     /// A unit vector toward the other point; out of the solid if they coincide.
@@ -35,12 +35,12 @@ impl Segment {
 
     /// The distance from the line, positive outside.
     #[inline]
-    pub(super) fn height(self, point: DVec2) -> f64 {
+    pub fn height(self, point: DVec2) -> f64 {
         (point - self.start).perp_dot(self.end - self.start) / self.start.distance(self.end)
     }
 
     #[inline]
-    pub(super) fn outward(self) -> DVec2 {
+    pub fn outward(self) -> DVec2 {
         (-(self.end - self.start).perp()).normalize_or(DVec2::X)
     }
 
@@ -49,7 +49,7 @@ impl Segment {
         self.nearest_end(point).map_or_else(|| self.height(point).abs(), |end| point.distance(end))
     }
 
-    pub(super) fn foot(self, from: DVec2) -> Foot {
+    pub fn foot(self, from: DVec2) -> Foot {
         if let Some(point) = self.nearest_end(from) {
             return Foot {
                 point,
@@ -102,7 +102,7 @@ impl Segment {
 
     /// The share of `motion` after which a circle of some size runs into this: 0 if it is there already and
     /// closing in.
-    pub(super) fn time_of_impact(self, from: DVec2, motion: DVec2, radius: f64) -> Option<f64> {
+    pub fn time_of_impact(self, from: DVec2, motion: DVec2, radius: f64) -> Option<f64> {
         // Divided last, so that a motion along a slanted edge rises by exactly nothing.
         let rising = motion.perp_dot(self.end - self.start) / self.start.distance(self.end);
         let height = self.height(from);

@@ -1,6 +1,6 @@
 //! Every tolerance of the polygon code. `docs/polygons.md` gives the ranges that they hold for.
 //!
-//! Queries have none: `f32` lanes only sift edges, with room for their rounding, and `f64` decides.
+//! A polygon's own queries have none: `f32` lanes only sift edges, with room for their rounding, and `f64` decides.
 
 use glam::DVec2;
 
@@ -20,6 +20,11 @@ pub(super) const SHORTEST_EDGE: f32 = 1e-18;
 #[inline(always)]
 pub(super) fn rounding(magnitude: f32) -> f32 {
     4e-6 * magnitude + 1e-15
+}
+
+/// More than the `f64` rounding of such a distance. Two figures that overlap by no more than this only touch.
+pub(crate) fn slack(magnitude: f64) -> f64 {
+    16.0 * f64::EPSILON * magnitude
 }
 
 /// How far short of a wall a slide stops: 0.005, until `f32` positions grow coarser than that past ±16,384.
