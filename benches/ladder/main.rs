@@ -6,6 +6,7 @@ mod motion;
 mod pairs;
 mod polygons;
 mod poses;
+mod shapes;
 mod sprites;
 mod table;
 mod voxels;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     voxels::run(&mut table, &sets);
     lists::run(&mut table, middle);
     poses::run(&mut table, middle);
+    shapes::run(&mut table, middle);
     motion::run(&mut table, &sets[0].sprites, &sets[sets.len() - 1].sprites);
     crowds::run(&mut table, &sets[0].sprites);
     polygons::run(&mut table);

@@ -19,6 +19,8 @@ pub struct Table {
 struct Row {
     name: String,
     items: usize,
+    /// Whether the ways are different jobs, each shown by its time.
+    has_no_baseline: bool,
     /// Nanoseconds an item; none where a filter left the way out.
     ways: Vec<(String, Option<f64>)>,
 }
@@ -28,8 +30,8 @@ impl Table {
         let criterion = Criterion::default()
             .sample_size(SAMPLES)
             .nresamples(2000)
-            .warm_up_time(Duration::from_millis(100))
-            .measurement_time(Duration::from_millis(500))
+            .warm_up_time(Duration::from_millis(50))
+            .measurement_time(Duration::from_millis(350))
             .configure_from_args();
         let one_thread = ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
         Self { criterion, one_thread, rows: Vec::new() }
@@ -37,7 +39,13 @@ impl Table {
 
     /// Starts a row whose ways each do `items` things in one call.
     pub fn row(&mut self, name: impl Into<String>, items: usize) -> &mut Self {
-        self.rows.push(Row { name: name.into(), items, ways: Vec::new() });
+        self.rows.push(Row { name: name.into(), items, has_no_baseline: false, ways: Vec::new() });
+        self
+    }
+
+    /// A row with no baseline.
+    pub fn row_of_times(&mut self, name: impl Into<String>, items: usize) -> &mut Self {
+        self.rows.push(Row { name: name.into(), items, has_no_baseline: true, ways: Vec::new() });
         self
     }
 
@@ -67,7 +75,9 @@ impl Table {
             rayon::current_num_threads()
         );
         let mut header = String::new();
-        for Row { name, ways, .. } in self.rows.iter().filter(|row| row.ways.iter().any(|(_, time)| time.is_some())) {
+        for Row { name, ways, has_no_baseline, .. } in
+            self.rows.iter().filter(|row| row.ways.iter().any(|(_, time)| time.is_some()))
+        {
             let names: String = ways.iter().map(|(way, _)| format!("{way:>16}")).collect();
             if names != header {
                 println!("\n{:36}{names}", "");
@@ -75,7 +85,7 @@ impl Table {
             }
             let cell = |(index, (_, time)): (usize, &(String, Option<f64>))| match (ways[0].1, time) {
                 (_, None) => format!("{:>16}", "-"),
-                (Some(baseline), Some(time)) if index > 0 => format!("{:>15.1}x", baseline / time),
+                (Some(baseline), Some(time)) if index > 0 && !has_no_baseline => format!("{:>15.1}x", baseline / time),
                 (_, Some(time)) => format!("{time:>13.1} ns"),
             };
             println!("{name:36}{}", ways.iter().enumerate().map(cell).collect::<String>());

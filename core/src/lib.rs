@@ -15,10 +15,10 @@
 //! | To | Start at |
 //! |---|---|
 //! | Make, cut, edit or trace a mask | [`Mask`] |
-//! | Test two sprites, or one against a list | [`Placed`], and [`Posed`] with rotation and scale |
+//! | Test two shapes, or one against a list | [`Placed`], [`Posed`] with rotation and scale, and every other [`Shape`] |
 //! | Test one sprite against many copies of another | [`HitMap`] |
 //! | Find every pair in a crowd | [`PairFinder`] |
-//! | Cast rays, sweep, push out or walk | [`Placed::raycast`], [`Placed::sweep`], [`Placed::push_out`], [`Walker`] |
+//! | Cast rays and shapes, bounce or walk | [`AnyShape::raycast`], [`AnyShape::cast`], [`AnyShape::contact`], [`Walker`] |
 //! | Collide circles and polygons | [`Polygon`], [`Arena`] |
 //!
 //! # Conventions
@@ -28,7 +28,7 @@
 //!   vectors, and go out as arrays.
 //! - Queries do not panic. Any `i32` position is valid, and returned coordinates saturate. An empty mask, a NaN,
 //!   an infinity, a zero scale or a negative radius hits nothing.
-//! - Once buffers have grown, overlap queries allocate nothing. Every type is `Send + Sync`.
+//! - Once buffers have grown, queries allocate nothing. Every type is `Send + Sync`.
 //! - Within one version, answers do not depend on the CPU, the [`Backend`] or the number of threads.
 //!
 //! # Features
@@ -61,5 +61,5 @@ pub use geom::Rect;
 pub use mask::{Grid, Mask, Pixels, Region, Solid};
 pub use motion::{Impact, Push, RayHit, Surface, Surfaces, Walker};
 pub use polygon::{Arena, Capsule, Circle, Contact, Edge, Polygon, Slide, Strike, Wall};
-pub use shape::{Baked, Placed, Pose, Posed, Shape, snap};
+pub use shape::{AnyShape, Baked, Placed, Pose, Posed, Shape, snap};
 pub use simd::Backend;

@@ -3,6 +3,7 @@
 mod outline;
 mod picture;
 mod scenario;
+mod specimen;
 mod stepping;
 
 /// The examples in the README and the manual, compiled and run as tests.
@@ -11,6 +12,7 @@ mod stepping;
 #[doc = include_str!("../../core/README.md")]
 #[doc = include_str!("../../docs/polygons.md")]
 #[doc = include_str!("../../docs/motion.md")]
+#[doc = include_str!("../../docs/shapes.md")]
 #[doc = include_str!("../../docs/guide.md")]
 #[doc = include_str!("../../docs/engines.md")]
 struct Docs;
@@ -22,6 +24,7 @@ use hitmask::Backend;
 pub use outline::{Point, Rings, gap, rectangle, scatter, star, turn};
 pub use picture::{Picture, PixelSet, first_of, pixels_of, rect_round};
 pub use scenario::{SCENARIO_HASH, scenario_hash};
+pub use specimen::Specimen;
 pub use stepping::{searched, stepped};
 
 /// Runs `check` `rounds` times on each back end that this CPU has, with the same seeds on each.

@@ -5,10 +5,10 @@ use std::fmt::{self, Debug, Write};
 use fastrand::Rng;
 use hitmask::{Arena, Circle, HitMap, Hits, Mask, PairFinder, Polygon, Pose, Walker};
 
-use crate::{Picture, near, rectangle, scatter, star};
+use crate::{Picture, Specimen, near, rectangle, scatter, star};
 
 /// What [`scenario_hash`] gives. It may change only along with an answer, or with the scenario.
-pub const SCENARIO_HASH: u64 = 16_210_077_887_849_890_603;
+pub const SCENARIO_HASH: u64 = 6_413_262_467_921_676_709;
 
 /// FNV-1a of the answers as `Debug` prints them, which tells any two floats apart. std's hashers depend on the
 /// width of `usize`.
@@ -35,6 +35,7 @@ pub fn scenario_hash() -> u64 {
     crowds(&masks, answers, rng);
     slides(&masks, answers, rng);
     motion(answers, rng);
+    shapes(answers, rng);
     answers.0
 }
 
@@ -107,5 +108,14 @@ fn motion(answers: &mut Answers, rng: &mut Rng) {
         if let Some(hit) = hit {
             ground.erase(Circle::new(hit.pixel.map(|value| value as f32), 4.3));
         }
+    }
+}
+
+fn shapes(answers: &mut Answers, rng: &mut Rng) {
+    let specimens: Vec<_> = (0..21).map(|index| Specimen::random(index % Specimen::KINDS, 50, rng)).collect();
+    for a in specimens.iter().map(Specimen::shape) {
+        let point = scatter([0.0; 2], 90.0, rng);
+        answers.add((a.bounds(), a.raycast(point, [0.0; 2]), a.nearest_to(point, 99.0)));
+        specimens.iter().for_each(|b| answers.add((a.cast(point, b.shape()), a.contact(b.shape()))));
     }
 }

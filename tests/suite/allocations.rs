@@ -1,7 +1,7 @@
 //! A warm frame allocates nothing.
 
 use hitmask::{Arena, Baked, Circle, HitMap, Hits, PairFinder, Polygon, Pose, Walker};
-use hitmask_tests::{Picture, star, with_threads};
+use hitmask_tests::{Picture, Specimen, star, with_threads};
 
 /// On one thread, where the counter sees everything.
 fn assert_warm_frame_allocates_nothing<R>(mut frame: impl FnMut() -> R + Send) {
@@ -55,6 +55,21 @@ fn motion() {
     assert_warm_frame_allocates_nothing(|| {
         let surfaces = Walker::new([99, -9], 2).walk_list(&mask, [9.0, 9.0], &tiles, |&at| mask.at(at));
         (surfaces, mask.at([0, -99]).sweep([9, 999], mask.at([0, 0])), mask.at([0, 0]).raycast([-9.0; 2], [9.0; 2]))
+    });
+}
+
+#[test]
+fn every_query_on_every_kind() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let specimens: Vec<Specimen> =
+        (0..3 * Specimen::KINDS).map(|it| Specimen::random(it % Specimen::KINDS, 60, rng)).collect();
+    assert_warm_frame_allocates_nothing(|| {
+        for a in specimens.iter().map(Specimen::shape) {
+            std::hint::black_box((a.raycast([-99.0; 2], [9.0; 2]), a.nearest_to([99.0; 2], 500.0)));
+            for b in specimens.iter().map(Specimen::shape) {
+                std::hint::black_box((a.overlaps(b), a.cast([50.0, 9.0], b), a.contact(b)));
+            }
+        }
     });
 }
 

@@ -17,5 +17,6 @@ mod pairs;
 mod polygon_building;
 mod polygons;
 mod poses;
+mod shapes;
 mod sheets;
 mod walking;

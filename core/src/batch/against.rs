@@ -1,25 +1,24 @@
-//! One sprite against a list of any shapes.
-
-use crate::bits::ones;
-use crate::geom::Bounds;
-use crate::shape::{Form, Placed, Posed, Sealed, Shape, meet};
-use crate::simd::Simd;
-use std::ops::Range;
+//! One shape against a list of any shapes.
 
 use super::hits::WORD;
 use super::list::{Items, Targets};
 use super::scan::Test;
 use super::{Hits, scan};
+use crate::bits::ones;
+use crate::geom::Bounds;
+use crate::shape::{Form, Sealed, Shape, for_every_shape, meet};
+use crate::simd::Simd;
+use std::ops::Range;
 
 macro_rules! list_queries {
-    ($($sprite:ty),*) => {$(
-        impl $sprite {
+    ($shape:ty $(, $borrow:tt)?) => {
+        impl $shape {
             /// Overwrites `hits` with the items whose `shape` this overlaps.
             ///
             /// `shape` may run more than once for an item, in any order, on any thread.
-            #[inline]
+            #[doc(alias("spritecollide", "instance_place_list"))]
             pub fn hits<'a, T: Sync, S: Shape>(
-                self,
+                $($borrow)? self,
                 items: &'a [T],
                 shape: impl Fn(&'a T) -> S + Sync,
                 hits: &mut Hits,
@@ -28,15 +27,19 @@ macro_rules! list_queries {
             }
 
             /// Whether this overlaps the `shape` of any item. It stops soon after the first.
-            #[inline]
-            pub fn hits_any<'a, T: Sync, S: Shape>(self, items: &'a [T], shape: impl Fn(&'a T) -> S + Sync) -> bool {
+            #[doc(alias("spritecollideany", "instance_place"))]
+            pub fn hits_any<'a, T: Sync, S: Shape>(
+                $($borrow)? self,
+                items: &'a [T],
+                shape: impl Fn(&'a T) -> S + Sync,
+            ) -> bool {
                 any(&self.form(), &Items::new(items, shape), items.len())
             }
         }
-    )*};
+    };
 }
 
-list_queries!(Placed<'_>, Posed<'_>);
+for_every_shape!(list_queries);
 
 fn all(shape: &Form, targets: &dyn Targets, length: usize, hits: &mut Hits) {
     scan::all(&Against { shape, bounds: shape.bounds(), targets }, length, hits);

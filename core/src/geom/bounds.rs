@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::point::{Point, WORLD, nearest_whole, pixel_center};
+use super::point::{Point, WORLD, nearest_whole, pixel_at, pixel_center};
 
 /// The pixels `left..right` × `top..bottom`; none if either range is empty or reversed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +17,9 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
+
+    /// Every pixel that has `i32` coordinates.
+    pub const I32: Self = Self { left: -(1 << 31), top: -(1 << 31), right: 1 << 31, bottom: 1 << 31 };
 
     #[inline(always)]
     pub fn new([left, top]: Point, [width, height]: Point) -> Self {
@@ -41,6 +44,29 @@ impl Bounds {
             right: pixel(max.x, spare) + 1,
             bottom: pixel(max.y, spare) + 1,
         }
+    }
+
+    /// The pixels that hold a point within `reach` of `point` along each axis.
+    pub fn around(point: DVec2, reach: f64) -> Self {
+        Self::spanning(pixel_at(point - reach), pixel_at(point + reach))
+    }
+
+    /// Splits it across its longer side, at a multiple of `unit` from its corner. That side is longer than `unit`.
+    #[inline(always)]
+    pub fn halves(self, unit: i64) -> [Self; 2] {
+        let half = |side: i64| (side + unit) / (2 * unit) * unit;
+        let (x, y) = (self.left + half(self.width()), self.top + half(self.height()));
+        if self.width() > self.height() {
+            [Self { right: x, ..self }, Self { left: x, ..self }]
+        } else {
+            [Self { bottom: y, ..self }, Self { top: y, ..self }]
+        }
+    }
+
+    /// It saturates.
+    #[inline(always)]
+    pub fn area(self) -> i64 {
+        self.width().max(0).saturating_mul(self.height().max(0))
     }
 
     #[inline(always)]

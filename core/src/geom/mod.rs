@@ -6,6 +6,7 @@ mod rect;
 
 pub(crate) use bounds::{Bounds, Coverage};
 pub(crate) use point::{
-    Point, WORLD, difference, nearest_whole, pixel_center, pixel_corner, precise, rounded, saturate, sum, widen,
+    Point, WORLD, difference, nearest_whole, pixel_at, pixel_center, pixel_corner, precise, rounded, saturate, sum,
+    widen,
 };
 pub use rect::Rect;

@@ -56,3 +56,13 @@ pub(crate) fn precise(point: [f32; 2]) -> DVec2 {
 pub(crate) fn rounded(point: DVec2) -> [f32; 2] {
     point.to_array().map(|value| (value as f32).clamp(f32::MIN, f32::MAX) + 0.0)
 }
+
+/// The pixel that holds a point, or one past every shape if it is farther than that.
+#[inline(always)]
+pub(crate) fn pixel_at(point: DVec2) -> Point {
+    let floor = |value: f64| {
+        let nearest = nearest_whole(value.clamp(-2.0 * WORLD, 2.0 * WORLD));
+        nearest - i64::from(nearest as f64 > value)
+    };
+    [floor(point.x), floor(point.y)]
+}

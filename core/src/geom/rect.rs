@@ -2,7 +2,7 @@
 
 use super::{Bounds, saturate, widen};
 
-/// A rectangle of whole pixels.
+/// A rectangle of whole pixels. As a shape it lacks its right and bottom sides, so two side by side do not overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Rect {
@@ -24,7 +24,7 @@ impl Rect {
         (!bounds.is_empty()).then(|| Self::new(saturate(bounds.corner()), size))
     }
 
-    pub(crate) fn bounds(self) -> Bounds {
+    pub(crate) fn pixels(self) -> Bounds {
         Bounds::new(widen(self.position), self.size.map(i64::from))
     }
 }

@@ -145,7 +145,7 @@ fn check_size(width: u64, height: u64, max_pixels: u64) -> Result<(), Error> {
 }
 
 fn check_inside(rect: Rect, width: u32, height: u32) -> Result<(), Error> {
-    let bounds = rect.bounds();
+    let bounds = rect.pixels();
     if bounds.left < 0 || bounds.top < 0 || bounds.right > width.into() || bounds.bottom > height.into() {
         return Err(Error::OutsideImage { rect, width, height });
     }

@@ -53,7 +53,7 @@ impl Mask {
     /// If the rectangle is not wholly inside the image.
     pub fn cropped(&self, rect: Rect) -> Result<Self, Error> {
         check_inside(rect, self.width(), self.height())?;
-        let [left, top] = rect.bounds().corner();
+        let [left, top] = rect.pixels().corner();
         let word = |strip: usize, row: usize| self.bitmap.word_at([left + strip as i64 * 64, top + row as i64]);
         Ok(Self { bitmap: Bitmap::from_words(rect.size[0], rect.size[1], word) })
     }

@@ -16,7 +16,7 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::track::Track;
-use crate::geom::{Bounds, Point, WORLD, nearest_whole};
+use crate::geom::{Bounds, Point, WORLD, nearest_whole, pixel_at, pixel_corner};
 use crate::polygon::segment::Segment;
 
 pub(super) struct Line {
@@ -41,7 +41,7 @@ impl Line {
         let signs = signs(mirror);
         let (segment, span) = (Segment { start: from * signs, end: to * signs }, (to - from).abs());
         // From a border it starts in the cell that it moves into.
-        let (start, end) = (cell_of(segment.start), mirrored(cell_of(to), mirror));
+        let (start, end) = (pixel_at(segment.start), mirrored(pixel_at(to), mirror));
         let moment = segment.start.perp_dot(segment.end);
         Self {
             mirror,
@@ -70,13 +70,29 @@ impl Line {
         (self.moment + self.span.x * sum) * self.per_diagonal
     }
 
-    /// A place in each cell from a diagonal on, not mirrored, and moved `by` so much.
+    /// A place in the cell on a diagonal, not mirrored.
     #[inline(always)]
-    pub fn track(&self, diagonal: i64, by: Point) -> Option<Track> {
-        let (middle, signs) = ((diagonal + 1) as f64, signs(self.mirror));
-        let crossing = self.crossing(middle);
-        let place = DVec2::new(crossing, middle - crossing) * signs + DVec2::new(by[0] as f64, by[1] as f64);
-        Track::new(place, self.span * self.per_diagonal * signs)
+    fn place(&self, diagonal: i64) -> DVec2 {
+        let middle = (diagonal + 1) as f64;
+        let crossing = self.crossing(middle).clamp(-4.0 * WORLD, 4.0 * WORLD);
+        DVec2::new(crossing, middle - crossing) * signs(self.mirror)
+    }
+
+    /// A box round the cells on some diagonals.
+    #[inline(always)]
+    pub fn around(&self, diagonals: &Range<i64>) -> Bounds {
+        let (first, last) = (self.place(diagonals.start), self.place(diagonals.end - 1));
+        let corner = |place: DVec2| place.to_array().map(nearest_whole);
+        let ([left, top], [right, bottom]) = (corner(first.min(last)), corner(first.max(last)));
+        Bounds { left: left - 1, right: right + 1, top: top - 1, bottom: bottom + 1 }
+    }
+
+    /// A cell near a diagonal's, and from there a place in each cell from that diagonal on.
+    #[inline(always)]
+    pub fn track(&self, diagonal: i64) -> (Point, Track) {
+        let place = self.place(diagonal);
+        let origin = place.to_array().map(nearest_whole);
+        (origin, Track::new(place - pixel_corner(origin), self.span * self.per_diagonal * signs(self.mirror)))
     }
 
     /// The cell on a diagonal, twice; or at a corner, the one after a step in x and the one after a step in y.
@@ -133,14 +149,4 @@ fn signs(mirror: Point) -> DVec2 {
 #[inline(always)]
 fn mirrored([x, y]: Point, mirror: Point) -> Point {
     [x ^ mirror[0], y ^ mirror[1]]
-}
-
-/// The cell that holds a point, or one past every obstacle if it is farther than that.
-#[inline(always)]
-fn cell_of(point: DVec2) -> Point {
-    let floor = |value: f64| {
-        let nearest = nearest_whole(value.clamp(-2.0 * WORLD, 2.0 * WORLD));
-        nearest - i64::from(nearest as f64 > value)
-    };
-    [floor(point.x), floor(point.y)]
 }

@@ -1,10 +1,13 @@
-//! Motion on pixels: rays, sweeps, push-out and walking.
+//! Motion on pixels: rays, casts, contacts, push-out and walking.
 
+pub(crate) mod cast;
+pub(crate) mod contact;
+mod face;
 mod line;
 mod normal;
 mod obstacles;
 mod push;
-mod ray;
+pub(crate) mod ray;
 mod search;
 mod sweep;
 mod track;

@@ -5,24 +5,18 @@
 //! corners. Otherwise it met stairs, which stand for a slope or a curve, and the normal points at the centroid of
 //! the free offsets within a disc. Only those that join the mover's count, so the far side of a thin wall does not
 //! cancel it.
-//!
-//! ```text
-//!       v                v
-//!   ..#######      ......###      a face, on the left;
-//!   ..#######      ...######      stairs, on the right
-//!   ..#######      #########
-//! ```
 
 use std::array::from_fn;
 
 use glam::DVec2;
 use wide::u16x16;
 
+use super::face::is_face;
 use super::obstacles::Obstacles;
-use crate::Placed;
 use crate::bitmap::tile::{TILE_ROWS, Tile, is_clear, solid_rows};
 use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Point, difference, rounded};
+use crate::shape::Raster;
 use crate::simd::{Aligned, Kernel, Simd, Words, dispatch};
 
 /// Wide enough to see a step on a slope of 1 in 8, and narrow enough for a row of the disc to fit 16 bits.
@@ -58,13 +52,16 @@ const PLACE_BITS: [u64; 6] = [
     0xffff_ffff_0000_0000,
 ];
 
-/// Steps up to this size each way are the stairs of enlarged pixel art, and larger ones are ledges.
-const LARGEST_STAIR: i64 = 4;
-
 /// The normal of all `obstacles` together, for a `mover` that was free until it took `step`.
-#[inline]
-pub(super) fn for_mover(mover: Placed, step: Point, obstacles: Obstacles) -> [f32; 2] {
-    unit(dispatch(&ForMover { mover, step, obstacles }))
+pub(super) fn for_mover(mover: Raster, step: Point, obstacles: Obstacles) -> [f32; 2] {
+    let (offsets, mut blocked) = (Bounds::new([-RADIUS; 2], [SIDE; 2]), Aligned([0; TILE_ROWS]));
+    for obstacle in obstacles.near(mover.bounds().swept(offsets)) {
+        mover.any_piece_near(obstacle.raster, offsets, &mut |area| {
+            dispatch(&mut MarkPiece { mover, obstacle: obstacle.raster, area, blocked: &mut blocked.0 });
+            false
+        });
+    }
+    unit(dispatch(Outward(&blocked.0, step)))
 }
 
 /// [`for_mover`], for a mover that is one pixel.
@@ -91,48 +88,54 @@ impl Kernel for &ForPixel<'_> {
     fn run<S: Simd>(self) -> Point {
         let (area, mut blocked) = (Bounds::new(difference(self.pixel, [RADIUS; 2]), [SIDE; 2]), [0; TILE_ROWS]);
         for obstacle in self.obstacles.near(area) {
-            let tile = obstacle.placed.tile::<S>(area.corner());
+            let tile = obstacle.raster.tile::<S>(area.corner(), SIDE);
             blocked = from_fn(|row| blocked[row] | tile[row]);
         }
         outward(blocked.map(|row| row as u16), self.step)
     }
 }
 
-struct ForMover<'a> {
-    mover: Placed<'a>,
-    step: Point,
-    obstacles: Obstacles<'a>,
-}
+struct Outward<'a>(&'a Tile, Point);
 
-impl Kernel for &ForMover<'_> {
+impl Kernel for Outward<'_> {
     type Output = Point;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Point {
-        let (body, mut blocked) = (self.mover.bounds(), [0; TILE_ROWS]);
-        for obstacle in self.obstacles.near(body.grown([RADIUS; 2])) {
-            let area = body.intersection(obstacle.placed.bounds().grown([RADIUS; 2]));
-            let mut left = area.left;
-            while left < area.right {
-                let rows = self
-                    .mover
-                    .rows_used(left)
-                    .intersection(obstacle.placed.rows_used(left - RADIUS).grown([RADIUS; 2]));
-                let (mut top, mut around) = (rows.top, [[0; TILE_ROWS]; 2]);
-                around[1] = obstacle.placed.tile::<S>([left - RADIUS, top - RADIUS]);
-                while top < rows.bottom {
-                    let below = obstacle.placed.tile::<S>([left - RADIUS, top - RADIUS + TILE_ROWS as i64]);
-                    around = [around[1], below];
-                    let part = self.mover.tile::<S>([left, top]);
-                    if !(is_clear(&part) | is_clear(&around[0]) & is_clear(&around[1])) {
-                        mark_blocked::<S::Words>(&part, around.as_flattened(), &mut blocked);
-                    }
-                    top += TILE_ROWS as i64;
+        outward(self.0.map(|row| row as u16), self.1)
+    }
+}
+
+/// Adds the offsets at which the mover's pixels in `area` meet the obstacle.
+struct MarkPiece<'a> {
+    mover: Raster<'a>,
+    obstacle: Raster<'a>,
+    area: Bounds,
+    blocked: &'a mut Tile,
+}
+
+impl Kernel for &mut MarkPiece<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let (mover, obstacle, mut left) = (self.mover, self.obstacle, self.area.left);
+        while left < self.area.right {
+            let width = COLUMNS.min(self.area.right - left);
+            let reached = obstacle.rows_used(left - RADIUS).grown([RADIUS; 2]);
+            let rows = mover.rows_used(left).intersection(reached).intersection(self.area);
+            let (mut top, mut around) = (rows.top, [[0; TILE_ROWS]; 2]);
+            around[1] = obstacle.tile::<S>([left - RADIUS, top - RADIUS], width + SIDE - 1);
+            while top < rows.bottom {
+                let below = obstacle.tile::<S>([left - RADIUS, top - RADIUS + TILE_ROWS as i64], width + SIDE - 1);
+                around = [around[1], below];
+                if !(is_clear(&around[0]) & is_clear(&around[1])) {
+                    mark_blocked::<S::Words>(&mover.tile::<S>([left, top], width), around.as_flattened(), self.blocked);
                 }
-                left += COLUMNS;
+                top += TILE_ROWS as i64;
             }
+            left += COLUMNS;
         }
-        outward(blocked.map(|row| row as u16), self.step)
     }
 }
 
@@ -180,7 +183,10 @@ fn mark_blocked<W: Words>(part: &Tile, around: &[u64], blocked: &mut Tile) {
 #[inline(always)]
 fn outward(blocked: Patch, step: Point) -> Point {
     let back = step.map(|along| -along);
-    if is_face(&blocked, step) {
+    if is_face(
+        #[inline(always)]
+        |depth| layer(&blocked, step, depth),
+    ) {
         return back;
     }
     let (rows, seed_row) = (u16x16::from(from_fn(|row| row as u16)), (RADIUS - step[1]) as u16);
@@ -199,39 +205,13 @@ fn outward(blocked: Patch, step: Point) -> Point {
     if sums[0] * step[0] + sums[1] * step[1] > 0 || sums == [0, 0] { back } else { sums }
 }
 
-/// Whether `step` met a face that runs on, or ends in corners, and not one step of stairs. The names are for a
-/// step down: the surface rises at an end that is concave, and falls at one that is convex.
-#[inline(always)]
-fn is_face(blocked: &Patch, step: Point) -> bool {
-    let layer = |depth: i64| layer(blocked, step, depth);
-    let [high, above, surface, below] = [layer(-2), layer(-1), layer(0), layer(1)];
-    let ends = [0, 1].map(|side| (surface[side] & !above[side]).trailing_ones());
-    let length = i64::from(ends[0] + ends[1]) - 1;
-    let rises = [0, 1].map(|side| above[side] >> ends[side] & 1 != 0);
-    let is_corner = |side: usize| {
-        // The next tread, if that is one pixel higher or lower.
-        let tread = if rises[side] { above[side] & !high[side] } else { below[side] & !surface[side] };
-        let tread = (tread >> ends[side]).trailing_ones();
-        // A long face also ends where a much steeper ramp begins.
-        tread == 0 || length > RADIUS && tread <= if rises[side] { 3 } else { 1 }
-    };
-    if !(is_corner(0) && is_corner(1)) {
-        return false;
-    }
-    let is_tall = |side: usize| {
-        let depth = if rises[side] { -LARGEST_STAIR - 1 } else { LARGEST_STAIR };
-        (layer(depth)[side] >> ends[side] & 1 != 0) == rises[side]
-    };
-    rises[0] == rises[1] || length > LARGEST_STAIR || length > 1 && is_tall(0) && is_tall(1)
-}
-
 /// The offsets across `step` at some depth past the surface, from the middle outward on each side.
 #[inline(always)]
-fn layer(blocked: &Patch, step: Point, depth: i64) -> [u16; 2] {
+fn layer(blocked: &Patch, step: Point, depth: i64) -> [u32; 2] {
     let at = (RADIUS + depth * (step[0] + step[1])) as u32 % 16;
     let column = (u16x16::from(*blocked) << (15 - at)).to_bitmask() as u16;
     let line = if step[0] == 0 { blocked[at as usize] } else { column };
-    [(line << (15 - RADIUS)).reverse_bits(), line >> RADIUS & 0xff]
+    [(line << (15 - RADIUS)).reverse_bits().into(), (line >> RADIUS & 0xff).into()]
 }
 
 /// The offsets of `free` that `reached` joins by their sides.

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::Placed;
 use crate::geom::Bounds;
+use crate::shape::Raster;
 
 /// This many need no allocation, and are as quickly scanned as searched.
 const FEW: usize = 64;
@@ -17,7 +18,7 @@ const LEAF: usize = 8;
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle<'a> {
     pub index: usize,
-    pub placed: Placed<'a>,
+    pub raster: Raster<'a>,
 }
 
 /// Nodes are stored parents first, so a search needs no stack: it goes on to the next node, or skips to `after`.
@@ -75,15 +76,15 @@ impl<'a> Obstacles<'a> {
     }
 
     #[inline]
-    pub fn block(self, mover: Placed) -> bool {
-        self.near(mover.bounds()).any(|obstacle| mover.overlaps(obstacle.placed))
+    pub fn block(self, mover: Raster) -> bool {
+        self.near(mover.bounds()).any(|obstacle| mover.overlaps(obstacle.raster))
     }
 
     /// The first in the caller's list that `mover` overlaps.
-    pub fn blocker(self, mover: Placed) -> Option<Obstacle<'a>> {
+    pub fn blocker(self, mover: Raster) -> Option<Obstacle<'a>> {
         self.near(mover.bounds()).fold(None, |first: Option<Obstacle>, &obstacle| {
             let is_earlier = first.is_none_or(|first| obstacle.index < first.index);
-            if is_earlier && mover.overlaps(obstacle.placed) { Some(obstacle) } else { first }
+            if is_earlier && mover.overlaps(obstacle.raster) { Some(obstacle) } else { first }
         })
     }
 }
@@ -107,9 +108,9 @@ pub(super) fn gather<'i, 'a, T, P: Into<Option<Placed<'a>>>>(
         let mut index = 0;
         while index < items.len() {
             if let Some(placed) = obstacle(&items[index]).into()
-                && area.may_meet(placed.bounds())
+                && area.may_meet(placed.pixel_bounds())
             {
-                gathered.push(Obstacle { index, placed });
+                gathered.push(Obstacle { index, raster: placed.into() });
             }
             index += 1;
         }
@@ -118,7 +119,7 @@ pub(super) fn gather<'i, 'a, T, P: Into<Option<Placed<'a>>>>(
 
 impl<'a> Gathered<'a> {
     fn push(&mut self, obstacle: Obstacle<'a>) {
-        if !obstacle.placed.bounds().is_empty() {
+        if !obstacle.raster.bounds().is_empty() {
             self.list.push(obstacle);
         }
     }
@@ -130,7 +131,7 @@ impl<'a> Gathered<'a> {
         self.nodes.clear();
         gather(area.grown(margin), self);
         if self.list.len() > FEW {
-            self.list.retain(|obstacle| is_near(obstacle.placed.bounds().grown(margin)));
+            self.list.retain(|obstacle| is_near(obstacle.raster.bounds().grown(margin)));
         }
         if self.list.len() > FEW {
             build(&mut self.list, 0, &mut self.nodes);
@@ -142,13 +143,13 @@ impl<'a> Gathered<'a> {
 /// Splits at the median of the axis on which the boxes are more spread. `first` is the place of `obstacles[0]`.
 fn build(obstacles: &mut [Obstacle], first: usize, nodes: &mut Vec<Node>) {
     let doubled_center = |obstacle: &Obstacle| {
-        let bounds = obstacle.placed.bounds();
+        let bounds = obstacle.raster.bounds();
         [bounds.left + bounds.right, bounds.top + bounds.bottom]
     };
     let (node, count) = (nodes.len(), obstacles.len());
     nodes.push(Node { bounds: Bounds::EMPTY, obstacles: 0..0, after: 0 });
     if count <= LEAF {
-        nodes[node].bounds = obstacles.iter().map(|it| it.placed.bounds()).fold(Bounds::EMPTY, Bounds::union);
+        nodes[node].bounds = obstacles.iter().map(|it| it.raster.bounds()).fold(Bounds::EMPTY, Bounds::union);
         nodes[node].obstacles = first..first + count;
     } else {
         let centers = obstacles.iter().map(|obstacle| Bounds::new(doubled_center(obstacle), [1, 1]));

@@ -1,15 +1,17 @@
-//! The shortest move that frees a mask.
+//! The shortest move that frees a shape.
 
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use crate::Placed;
-use crate::bitmap::tile::{TILE_ROWS, tile_of};
+use crate::bitmap::tile::{TILE_ROWS, Tile, tile_of};
 use crate::bits::either_side;
-use crate::geom::{Bounds, Point, difference, saturate};
-use crate::shape::offsets::mark_blocked;
-use crate::simd::{Kernel, Simd, dispatch};
+use crate::geom::{Bounds, Point, saturate};
+use crate::shape::Raster;
 
 /// How far the first search looks: as far as one tile's columns reach. Each later one looks twice as far.
 const FIRST_REACH: i64 = 31;
+
+/// The offsets of a tile, from its corner.
+const OFFSETS: Bounds = Bounds { left: 0, right: 64, top: 0, bottom: TILE_ROWS as i64 };
 
 /// How to free a mover from a list of obstacles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +29,8 @@ impl Placed<'_> {
     ///
     /// It costs the area out to the answer, however large `max_distance` is.
     pub fn push_out(self, obstacle: Placed<'_>, max_distance: u32) -> Option<[i32; 2]> {
-        let obstacle = Obstacle { index: 0, placed: obstacle };
-        reaches(max_distance).find_map(|reach| self.escape(reach, Obstacles::one(&obstacle))).map(|push| push.by)
+        shortest_escape(self.into(), Obstacles::one(&Obstacle { index: 0, raster: obstacle.into() }), max_distance, 1)
+            .map(saturate)
     }
 
     /// [`Placed::push_out`] from a whole list at once, so that seams between tiles do not shove it sideways.
@@ -44,16 +46,21 @@ impl Placed<'_> {
     }
 
     pub(super) fn push_out_among(self, gather: Gather, max_distance: u32) -> Option<Push> {
-        let gathered = &mut Gathered::default();
-        reaches(max_distance)
-            .find_map(|reach| self.escape(reach, gathered.read(gather, self.bounds().grown([reach; 2]), |_| true)))
+        let (mover, gathered) = (Raster::from(self), &mut Gathered::default());
+        reaches(max_distance).find_map(|reach| {
+            let obstacles = gathered.read(gather, mover.bounds().grown([reach; 2]), |_| true);
+            let Some(blocker) = obstacles.blocker(mover) else { return Some(Push { by: [0, 0], obstacle: None }) };
+            Some(Push { by: saturate(escape_within(reach, mover, obstacles, 1)?), obstacle: Some(blocker.index) })
+        })
     }
+}
 
-    fn escape(self, reach: i64, obstacles: Obstacles) -> Option<Push> {
-        let Some(blocker) = obstacles.blocker(self) else { return Some(Push { by: [0, 0], obstacle: None }) };
-        let by = dispatch(ShortestEscape { mover: self, obstacles, reach })?;
-        Some(Push { by: saturate(by), obstacle: Some(blocker.index) })
+/// The shortest move that frees `mover`. Ties go to the least y and then x, after each is multiplied by `sign`.
+pub(super) fn shortest_escape(mover: Raster, obstacles: Obstacles, max_distance: u32, sign: i64) -> Option<Point> {
+    if !obstacles.block(mover) {
+        return Some([0, 0]);
     }
+    reaches(max_distance).find_map(|reach| escape_within(reach, mover, obstacles, sign))
 }
 
 /// How far each search looks, in turn.
@@ -62,50 +69,41 @@ fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
     std::iter::successors(Some(FIRST_REACH.min(limit)), move |&reach| (reach < limit).then_some(limit.min(2 * reach)))
 }
 
-/// The best free offset within `reach`. Tiles of offsets are tested from the middle outward, each only if it
-/// could beat the best so far.
-struct ShortestEscape<'a> {
-    mover: Placed<'a>,
-    obstacles: Obstacles<'a>,
-    reach: i64,
-}
-
-impl Kernel for ShortestEscape<'_> {
-    type Output = Option<Point>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self) -> Option<Point> {
-        let square = Bounds::new([0, 0], [1, 1]).grown([self.reach; 2]);
-        // The squared length, y and x.
-        let mut best = (self.reach.pow(2), i64::MAX, 0);
-        for (top, rise) in outward(TILE_ROWS as i64, self.reach) {
-            for (left, run) in outward(64, self.reach) {
-                if rise.pow(2) + run.pow(2) > best.0 {
-                    break;
-                }
-                let mut tile = tile_of(square, [left, top]).map(|wanted| !wanted);
-                let mover = self.mover.moved([left, top]);
-                let swept = mover.bounds().swept(Bounds::new([0, 0], [64, TILE_ROWS as i64]));
-                for Obstacle { placed, .. } in self.obstacles.near(swept) {
-                    if swept.may_meet(placed.bounds()) {
-                        mark_blocked::<S>(
-                            &mover.mask.bitmap,
-                            &placed.mask.bitmap,
-                            difference(mover.position, placed.position),
-                            &mut tile,
-                        );
-                    }
-                }
-                for (y, blocked) in (top..).zip(tile) {
-                    best = either_side(!blocked, -left)
-                        .map(|bit| left + bit)
-                        .map(|x| (x * x + y * y, y, x))
-                        .fold(best, Ord::min);
-                }
+/// Tiles of offsets are tested from the middle outward, each only if it could beat the best so far.
+fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> Option<Point> {
+    let square = Bounds::new([0, 0], [1, 1]).grown([reach; 2]);
+    // The squared length, y and x.
+    let mut best = (reach.pow(2), i64::MAX, 0);
+    for (top, rise) in outward(TILE_ROWS as i64, reach) {
+        for (left, run) in outward(64, reach) {
+            if rise.pow(2) + run.pow(2) > best.0 {
+                break;
+            }
+            let (mover, mut tile) = (mover.moved([left, top]), tile_of(square, [left, top]).map(|wanted| !wanted));
+            let swept = mover.bounds().swept(OFFSETS);
+            for obstacle in obstacles.near(swept).filter(|obstacle| swept.may_meet(obstacle.raster.bounds())) {
+                mark_blocked(mover, obstacle.raster, &mut tile);
+            }
+            for (y, blocked) in (top..).zip(tile).filter(|&(_, blocked)| blocked != u64::MAX) {
+                let free = either_side(!blocked, -left).map(|bit| left + bit);
+                best = free.map(|x| (x * x + y * y, sign * y, sign * x)).fold(best, Ord::min);
             }
         }
-        (best.1 != i64::MAX).then_some([best.2, best.1])
     }
+    (best.1 != i64::MAX).then(|| [sign * best.2, sign * best.1])
+}
+
+/// Sets each bit of `tile` for which `mover`, moved by the bit's place, overlaps `obstacle`.
+pub(super) fn mark_blocked(mover: Raster, obstacle: Raster, tile: &mut Tile) {
+    if let (Some(mover), Some(obstacle)) = (mover.placed(), obstacle.placed()) {
+        return mover.mark_blocked(obstacle, tile);
+    }
+    mover.any_piece_near(obstacle, OFFSETS, &mut |area| {
+        mover.with_baked(area, |mover| {
+            obstacle.with_baked(area.swept(OFFSETS), |obstacle| mover.mark_blocked(obstacle, tile));
+        });
+        *tile == [u64::MAX; TILE_ROWS]
+    });
 }
 
 /// Where each tile of this `side` starts, from the one round zero outward, and how near to zero it comes.

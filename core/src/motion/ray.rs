@@ -1,40 +1,32 @@
-//! Rays against masks.
+//! Rays.
 
 use super::line::Line;
 use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{BlockedStep, Mover};
-use crate::Placed;
-use crate::geom::{Bounds, Point, difference, precise, saturate};
-use crate::simd::Words;
+use crate::bitmap::tile::Tile;
+use crate::geom::{Bounds, Point, difference, pixel_at, pixel_corner, precise, rounded, saturate};
+use crate::shape::{Form, Raster};
+use crate::simd::Simd;
+use crate::{Placed, Strike};
 
-/// Where a ray first enters a solid pixel.
+/// Where a ray first enters a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
     /// The share of the way that was free, from 0 to 1.
     pub t: f32,
-    /// The solid world pixel.
+    /// The point at which it enters, or its start if it `started_inside`.
+    pub point: [f32; 2],
+    /// The solid world pixel. For a geometric shape, it is the one that holds `point`.
     pub pixel: [i32; 2],
-    /// A unit vector out of the mask that follows its slope, or zero if the ray `started_inside`.
+    /// A unit vector out of the shape that follows its slope, or zero if the ray `started_inside`.
     pub normal: [f32; 2],
-    /// Whether the ray starts in a solid pixel.
+    /// Whether the ray starts in the shape.
     pub started_inside: bool,
 }
 
 impl<'m> Placed<'m> {
-    /// Where the line `from` one point `to` another first enters a solid pixel.
-    ///
-    /// Exactly through a corner, it passes if a pixel on either side is clear: so it skims along stairs, and
-    /// cannot slip through a 1 px diagonal. From a pixel's border it starts in the pixel that it moves into.
-    pub fn raycast(self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<RayHit> {
-        self.raycast_between(from.into(), to.into())
-    }
-
-    fn raycast_between(self, from: [f32; 2], to: [f32; 2]) -> Option<RayHit> {
-        Ray::new(from, to)?.cast(Obstacles::one(&Obstacle { index: 0, placed: self })).map(|(_, hit)| hit)
-    }
-
     /// [`Placed::raycast`] against a list as if it were one mask, with the index of the item that was hit.
     ///
     /// `obstacle` gives a [`Placed`], or an `Option` of one.
@@ -50,6 +42,23 @@ impl<'m> Placed<'m> {
     fn raycast_among(from: [f32; 2], to: [f32; 2], gather: Gather) -> Option<(usize, RayHit)> {
         let ray = Ray::new(from, to)?;
         ray.cast(ray.line.obstacles(Cell.bounds(), gather, &mut Gathered::default()))
+    }
+}
+
+pub(crate) fn raycast(form: &Form, from: [f32; 2], to: [f32; 2]) -> Option<RayHit> {
+    let (start, end) = (precise(from), precise(to));
+    match form {
+        _ if !(start.is_finite() && end.is_finite()) => None,
+        Form::Figure(figure) => {
+            figure.raycast(start, end).map(|Strike { t, point, normal, started_inside, .. }| RayHit {
+                t,
+                point,
+                pixel: saturate(pixel_at(precise(point))),
+                normal,
+                started_inside,
+            })
+        }
+        _ => Ray::new(from, to)?.cast(Obstacles::one(&Obstacle { index: 0, raster: form.into() })).map(|(_, hit)| hit),
     }
 }
 
@@ -70,15 +79,17 @@ impl Ray {
         if from == to {
             return Some((
                 obstacle.index,
-                RayHit { t: 0.0, pixel: saturate(to), normal: [0.0; 2], started_inside: true },
+                RayHit { t: 0.0, point: self.from, pixel: saturate(to), normal: [0.0; 2], started_inside: true },
             ));
         }
         let axis = usize::from(from[0] == to[0]);
-        let (start, end, border) =
-            (f64::from(self.from[axis]), f64::from(self.to[axis]), from[axis].max(to[axis]) as f64);
-        let (t, normal) =
-            (((border - start) / (end - start)).abs() as f32, normal::for_pixel(to, difference(to, from), obstacles));
-        Some((obstacle.index, RayHit { t, pixel: saturate(to), normal, started_inside: false }))
+        let (start, end, border) = (precise(self.from), precise(self.to), from[axis].max(to[axis]) as f64);
+        let t = ((border - start[axis]) / (end[axis] - start[axis])).abs();
+        // A long ray loses digits, but its point must be on the pixel.
+        let mut point = (start + (end - start) * t).clamp(pixel_corner(to), pixel_corner(to) + 1.0);
+        point[axis] = border;
+        let (pixel, normal) = (saturate(to), normal::for_pixel(to, difference(to, from), obstacles));
+        Some((obstacle.index, RayHit { t: t as f32, point: rounded(point), pixel, normal, started_inside: false }))
     }
 }
 
@@ -93,12 +104,17 @@ impl Mover for Cell {
     }
 
     #[inline(always)]
-    fn hits(self, cell: Point, obstacle: Placed) -> bool {
-        obstacle.mask.bitmap.get(difference(cell, obstacle.position))
+    fn hits(self, cell: Point, obstacle: Raster) -> bool {
+        obstacle.has(cell)
     }
 
     #[inline(always)]
-    fn rows<W: Words>(self, _: Point) -> W {
-        W::splat(1)
+    fn tile<S: Simd>(self, _: Point, _: i64) -> Tile {
+        [1; _]
+    }
+
+    #[inline(always)]
+    fn is_slow_to_read(self) -> bool {
+        false
     }
 }

@@ -4,18 +4,20 @@ use std::ops::Range;
 
 use super::line::Line;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles};
-use super::track::{PART, STRIDE, Track};
-use crate::Placed;
-use crate::geom::{Bounds, Point, difference};
-use crate::simd::{Kernel, Simd, Words, dispatch};
+use super::track::{PART, STRIDE};
+use crate::bitmap::tile::Tile;
+use crate::geom::{Bounds, Coverage, Point, difference};
+use crate::shape::Raster;
+use crate::simd::{Kernel, Simd, dispatch};
 
-/// The most steps that one test of a swept box may skip. Above it, the box of a diagonal is mostly far from the line.
+/// The most steps that one test of a swept box may skip on a mask: the box of a longer diagonal is mostly far from
+/// the line, and is all read. Other shapes judge a box of any size quickly.
 const MOST_LEAP: i64 = 512;
 
 /// Steps are tested one by one if there are this few, or if the mover is larger than this: a stride reads all of
 /// it, and a pair test only what its hull shares.
 const FEW_STEPS: i64 = 2;
-const BIG_AREA: i64 = 128 * 128;
+pub(super) const BIG_AREA: i64 = 128 * 128;
 
 /// Steps in the first stage of a search among many obstacles.
 const FIRST_STAGE: i64 = 64;
@@ -24,9 +26,11 @@ const FIRST_STAGE: i64 = 64;
 pub(super) trait Mover: Copy {
     /// Its box in cell (0, 0).
     fn bounds(self) -> Bounds;
-    fn hits(self, cell: Point, obstacle: Placed) -> bool;
+    fn hits(self, cell: Point, obstacle: Raster) -> bool;
     /// Its pixels in cell (0, 0), from one in its box rightward and down.
-    fn rows<W: Words>(self, corner: Point) -> W;
+    fn tile<S: Simd>(self, corner: Point, width: i64) -> Tile;
+    /// Whether those take long enough to read that the obstacle should be looked at first.
+    fn is_slow_to_read(self) -> bool;
 }
 
 /// The step that could not be taken; from the first cell to itself, if the mover is blocked there.
@@ -55,7 +59,7 @@ impl Line {
 
 #[inline]
 fn is_blocked(mover: impl Mover, cell: Point, obstacles: Obstacles) -> bool {
-    obstacles.near(mover.bounds().moved(cell)).any(|obstacle| mover.hits(cell, obstacle.placed))
+    obstacles.near(mover.bounds().moved(cell)).any(|obstacle| mover.hits(cell, obstacle.raster))
 }
 
 /// Finds the first blocked diagonal, and the first obstacle that blocks it.
@@ -79,10 +83,10 @@ impl<'a, M: Mover> Kernel for &LineSearch<'_, 'a, M> {
         while start < whole.end && first.1.is_none() {
             let stage = start..start + length;
             for obstacle in self.obstacles.matching(|bounds| !self.stretch(bounds, &stage).is_empty()) {
-                let stretch = self.stretch(obstacle.placed.bounds(), &stage);
+                let stretch = self.stretch(obstacle.raster.bounds(), &stage);
                 let wins_ties = first.1.is_some_and(|first| obstacle.index < first.index);
                 let end = stretch.end.min(first.0 + i64::from(wins_ties));
-                if let Some(found) = self.along::<S>(stretch.start..end, obstacle.placed) {
+                if let Some(found) = self.along::<S>(stretch.start..end, obstacle.raster) {
                     first = (found, Some(obstacle));
                 }
             }
@@ -102,63 +106,72 @@ impl<M: Mover> LineSearch<'_, '_, M> {
 
     /// Leaps while the box that the mover sweeps is clear, and closes in by halves where it is not.
     #[inline(always)]
-    fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {
+    fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Raster) -> Option<i64> {
         if end - start <= FEW_STEPS {
             return self.one_by_one(start..end, obstacle);
         }
-        let (body, bitmap) = (self.mover.bounds(), &obstacle.mask.bitmap);
-        let size = [body.width(), body.height()];
-        let mut track = self.line.track(start, difference(body.corner(), obstacle.position))?;
+        let body = self.mover.bounds();
+        let (size, is_big) = ([body.width(), body.height()], body.area() > BIG_AREA);
         // A small mover strides about as fast as it leaps.
         let least_leap = if size[0] <= PART[0] && size[1] <= PART[1] {
             MOST_LEAP / 2
-        } else if size[0] * size[1] > BIG_AREA {
+        } else if is_big {
             STRIDE
         } else {
             8 * STRIDE
         };
-        let mut leap = MOST_LEAP;
+        let (mut leap, most_leap) = (MOST_LEAP, if obstacle.placed().is_some() { MOST_LEAP } else { i64::MAX / 2 });
         while start < end {
-            let length = leap.min(end - start);
-            if length <= least_leap {
-                let steps = start..start + length;
-                let is_big = size[0] * size[1] > BIG_AREA;
-                let found =
-                    if is_big { self.one_by_one(steps, obstacle) } else { self.stride::<S>(track, steps, obstacle) };
+            let steps = start..start + leap.min(end - start);
+            if steps.end - start <= least_leap {
+                let found = if is_big {
+                    self.one_by_one(steps.clone(), obstacle)
+                } else {
+                    self.stride::<S>(steps.clone(), obstacle)
+                };
                 if found.is_some() {
                     return found;
                 }
-            } else if bitmap.any_in::<S::Words>(Bounds::new([0, 0], size).swept(track.bounds(length))) {
-                leap = least_leap.max(length / 2);
+            } else if obstacle.coverage::<S>(body.swept(self.line.around(&steps))) != Coverage::Clear {
+                leap = least_leap.max((steps.end - start) / 2);
                 continue;
             }
-            (start, track, leap) = (start + length, track.after(length), MOST_LEAP.min(2 * leap));
+            (start, leap) = (steps.end, most_leap.min(2 * leap));
         }
         None
     }
 
     /// Takes each part of the mover along the track, as far as the first block so far.
     #[inline(always)]
-    fn stride<S: Simd>(&self, track: Track, Range { start, end }: Range<i64>, obstacle: Placed) -> Option<i64> {
+    fn stride<S: Simd>(&self, Range { start, end }: Range<i64>, obstacle: Raster) -> Option<i64> {
         let (body, mut first) = (self.mover.bounds(), None);
+        let (origin, track) = self.line.track(start);
         // The leading parts go first: they usually meet the block, and then the rest have less far to go.
         let [leads_right, leads_down] = track.heading();
         let mut done_down = 0;
         while done_down < body.height() {
             let height = PART[1].min(body.height() - done_down);
-            let (top, mut done_across) = (if leads_down { body.height() - done_down - height } else { done_down }, 0);
+            let top = if leads_down { body.bottom - done_down - height } else { body.top + done_down };
+            let mut done_across = 0;
             while done_across < body.width() {
                 let width = PART[0].min(body.width() - done_across);
-                let left = if leads_right { body.width() - done_across - width } else { done_across };
-                let found = track.moved([left, top]).first_blocked::<S::Words>(
-                    start..first.unwrap_or(end),
-                    &obstacle.mask.bitmap,
+                let left = if leads_right { body.right - done_across - width } else { body.left + done_across };
+                let (part, steps) = (Bounds::new([left, top], [width, height]), start..first.unwrap_or(end));
+                done_across += width;
+                if self.mover.is_slow_to_read()
+                    && obstacle.coverage::<S>(part.swept(self.line.around(&steps))) == Coverage::Clear
+                {
+                    continue;
+                }
+                let found = track.first_blocked::<S>(
+                    steps,
+                    obstacle.moved(difference([-left, -top], origin)),
                     [width, height],
                     #[inline(always)]
-                    |row| self.mover.rows([body.left + left, body.top + top + row]),
+                    |row| self.mover.tile::<S>([left, top + row], width),
                     |diagonal| self.stops_at(diagonal, obstacle),
                 );
-                (first, done_across) = (found.or(first), done_across + width);
+                first = found.or(first);
             }
             done_down += height;
         }
@@ -166,12 +179,12 @@ impl<M: Mover> LineSearch<'_, '_, M> {
     }
 
     #[inline(always)]
-    fn one_by_one(&self, mut diagonals: Range<i64>, obstacle: Placed) -> Option<i64> {
+    fn one_by_one(&self, mut diagonals: Range<i64>, obstacle: Raster) -> Option<i64> {
         diagonals.find(|&diagonal| self.stops_at(diagonal, obstacle))
     }
 
     #[inline(never)]
-    fn stops_at(&self, diagonal: i64, obstacle: Placed) -> bool {
+    fn stops_at(&self, diagonal: i64, obstacle: Raster) -> bool {
         let [preferred, other] = self.line.cells(diagonal);
         self.mover.hits(preferred, obstacle) && (preferred == other || is_blocked(self.mover, other, self.obstacles))
     }

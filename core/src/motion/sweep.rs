@@ -7,8 +7,10 @@ use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{BlockedStep, Mover};
 use crate::Placed;
+use crate::bitmap::tile::Tile;
 use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
-use crate::simd::Words;
+use crate::shape::Raster;
+use crate::simd::Simd;
 
 /// Where a sweep was stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +45,8 @@ impl Placed<'_> {
     }
 
     fn sweep_into(self, motion: [i32; 2], obstacle: Placed) -> Option<Impact> {
-        self.impact(widen(motion), Obstacles::one(&Obstacle { index: 0, placed: obstacle })).map(|(_, impact)| impact)
+        self.impact(widen(motion), Obstacles::one(&Obstacle { index: 0, raster: obstacle.into() }))
+            .map(|(_, impact)| impact)
     }
 
     /// [`Placed::sweep`] against a list as if it were one mask, with the index of the item that was hit.
@@ -59,35 +62,24 @@ impl Placed<'_> {
     }
 
     fn sweep_among(self, motion: Point, gather: Gather) -> Option<(usize, Impact)> {
-        self.impact(motion, line_of(motion).obstacles(self.bounds(), gather, &mut Gathered::default()))
+        self.impact(motion, line_of(motion).obstacles(self.pixel_bounds(), gather, &mut Gathered::default()))
     }
 
     fn impact(self, motion: Point, obstacles: Obstacles) -> Option<(usize, Impact)> {
-        let BlockedStep { obstacle, from, to } = self.first_block(motion, obstacles)?;
-        if from == to {
-            let (stop, point) = (saturate(self.position), self.first_overlap(obstacle.placed)?);
-            return Some((obstacle.index, Impact { stop, point, normal: [0.0; 2], started_inside: true }));
-        }
-        let (point, normal) = self.moved(from).touch(difference(to, from), obstacle, obstacles)?;
-        Some((
-            obstacle.index,
-            Impact { stop: saturate(sum(self.position, from)), point, normal, started_inside: false },
-        ))
+        let mover = Raster::from(self);
+        let BlockedStep { obstacle, from, to } = first_block(mover, motion, obstacles)?;
+        let (stop, point) =
+            (saturate(sum(self.position, from)), saturate(mover.moved(to).first_shared(obstacle.raster)?));
+        let started_inside = from == to;
+        let normal =
+            if started_inside { [0.0; 2] } else { normal::for_mover(mover.moved(to), difference(to, from), obstacles) };
+        Some((obstacle.index, Impact { stop, point, normal, started_inside }))
     }
+}
 
-    /// The block's cells are offsets from its position.
-    #[inline(always)]
-    pub(super) fn first_block<'a>(self, motion: Point, obstacles: Obstacles<'a>) -> Option<BlockedStep<'a>> {
-        line_of(motion).first_block(self, obstacles)
-    }
-
-    /// The pixel of `blocker` that stops a `step`, and the normal of `obstacles` there.
-    #[inline(always)]
-    pub(super) fn touch(self, step: Point, blocker: Obstacle, obstacles: Obstacles) -> Option<([i32; 2], [f32; 2])> {
-        let mover = self.moved(step);
-        let first = sum(mover.against(blocker.placed).first_of_few()?, mover.position);
-        Some((saturate(first), normal::for_mover(mover, step, obstacles)))
-    }
+/// The step's cells are offsets from where `mover` is.
+pub(super) fn first_block<'a>(mover: Raster, motion: Point, obstacles: Obstacles<'a>) -> Option<BlockedStep<'a>> {
+    line_of(motion).first_block(mover, obstacles)
 }
 
 /// The line whose cells are the offsets of a move.
@@ -96,20 +88,24 @@ fn line_of([x, y]: Point) -> Line {
     Line::new(DVec2::splat(0.5), DVec2::new(x as f64, y as f64) + 0.5)
 }
 
-impl Mover for Placed<'_> {
+impl Mover for Raster<'_> {
     #[inline(always)]
     fn bounds(self) -> Bounds {
-        Placed::bounds(&self)
+        Raster::bounds(self)
     }
 
     #[inline(always)]
-    fn hits(self, cell: Point, obstacle: Placed) -> bool {
+    fn hits(self, cell: Point, obstacle: Raster) -> bool {
         self.moved(cell).overlaps(obstacle)
     }
 
     #[inline(always)]
-    fn rows<W: Words>(self, corner: Point) -> W {
-        let [left, top] = difference(corner, self.position);
-        self.mask.bitmap.column(left).rows_with_no_branch(top)
+    fn tile<S: Simd>(self, corner: Point, width: i64) -> Tile {
+        Raster::tile::<S>(self, corner, width)
+    }
+
+    #[inline(always)]
+    fn is_slow_to_read(self) -> bool {
+        self.placed().is_none()
     }
 }

@@ -1,4 +1,4 @@
-//! A mover carried along a straight track over a bitmap, many steps at a time.
+//! A mover carried along a straight track over an obstacle, many steps at a time.
 //!
 //! Searching for the first blocked step is bound by mispredicted branches. So the steps are taken in *strides* of 16.
 //! In a stride, a *part* of the mover of up to 48 × 32 pixels stays within a *patch* of 64 × 48: one word a row. The
@@ -19,10 +19,11 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use crate::bitmap::Bitmap;
+use crate::bitmap::tile::{TILE_ROWS, Tile};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, nearest_whole};
-use crate::simd::{MAX_ROWS, Words};
+use crate::shape::Raster;
+use crate::simd::{MAX_ROWS, Simd, Words};
 
 /// Steps that share a patch.
 pub(crate) const STRIDE: i64 = 16;
@@ -34,9 +35,6 @@ const PATCH_ROWS: usize = 3 * MAX_ROWS;
 
 const FRACTION_BITS: u32 = 32;
 const ONE: f64 = (1_u64 << FRACTION_BITS) as f64;
-
-/// Within this, a place fits the fixed point. From beyond it, no track that is searched reaches a bitmap.
-const FARTHEST: f64 = 500_000.0;
 
 /// Far more than the error of a place on the longest track.
 const ERROR_BOUND: i64 = 1 << (FRACTION_BITS - 10);
@@ -50,7 +48,7 @@ struct Rows {
     patch: [u64; PATCH_ROWS],
 }
 
-/// Evenly spaced places in a bitmap, in fixed point, at most a pixel apart on each axis.
+/// Evenly spaced places, in fixed point, at most a pixel apart on each axis.
 #[derive(Clone, Copy)]
 pub(crate) struct Track {
     place: Point,
@@ -58,11 +56,11 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    /// `None` if it starts too far out to matter.
+    /// `place` is near zero, so that it fits the fixed point.
     #[inline(always)]
-    pub fn new(place: DVec2, step: DVec2) -> Option<Self> {
+    pub fn new(place: DVec2, step: DVec2) -> Self {
         let fixed = |vector: DVec2| (vector * ONE).to_array().map(nearest_whole);
-        (place.x.abs() + place.y.abs() < FARTHEST).then(|| Self { place: fixed(place), step: fixed(step) })
+        Self { place: fixed(place), step: fixed(step) }
     }
 
     /// Whether it runs toward +x, and toward +y.
@@ -97,42 +95,39 @@ impl Track {
     }
 
     /// The first of `steps` at which a part of a mover is blocked, asking `is_blocked` about those near a corner. The
-    /// part's corner is at the place, its size is at most [`PART`], and `rows` gives its pixels from a row down.
+    /// part's corner is at the place, its size is at most [`PART`], and `tile` gives its pixels from a row down.
     #[inline(always)]
-    pub fn first_blocked<W: Words>(
+    pub fn first_blocked<S: Simd>(
         mut self,
         steps: Range<i64>,
-        obstacle: &Bitmap,
+        obstacle: Raster,
         [width, height]: Point,
-        rows: impl Fn(i64) -> W,
+        tile: impl Fn(i64) -> Tile,
         is_blocked: impl Fn(i64) -> bool,
     ) -> Option<i64> {
         let swept = Bounds::new([0, 0], [width, height]).swept(self.bounds(STRIDE));
         let (patch_rows, part_rows) = (swept.height() as usize, height as usize);
         let Rows { part, under, patch } = &mut Rows { part: [0; _], under: [0; _], patch: [0; _] };
-        for row in (0..part_rows).step_by(W::ROWS) {
-            rows(row as i64).and(block(row, [width, height])).store(&mut part[row..]);
+        for first in (0..part_rows).step_by(TILE_ROWS) {
+            let tile = tile(first as i64);
+            for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
+                S::Words::load(&tile[row..]).and(block(first + row, [width, height])).store(&mut part[first + row..]);
+            }
         }
-        for row in (0..patch_rows).step_by(W::ROWS) {
-            block::<W>(row, [swept.width(), swept.height()]).store(&mut under[row..]);
+        for row in (0..patch_rows).step_by(S::Words::ROWS) {
+            block::<S::Words>(row, [swept.width(), swept.height()]).store(&mut under[row..]);
         }
         let mut first = steps.start;
         while first < steps.end {
             let [left, top] = self.bounds(STRIDE).corner();
-            let (column, mut solid) = (obstacle.column(left), W::splat(0));
-            for row in (0..patch_rows).step_by(W::ROWS) {
-                solid = solid.or(column.rows_with_no_branch::<W>(top + row as i64).and(W::load(&under[row..])));
-            }
-            if solid.any() {
-                for row in (0..patch_rows).step_by(W::ROWS) {
-                    column.rows_with_no_branch::<W>(top + row as i64).store(&mut patch[row..]);
-                }
+            if obstacle.read::<S>(Bounds::new([left, top], [swept.width(), swept.height()]), under, patch) {
                 let mut track = self.moved([-left, -top]);
                 for step in first..steps.end.min(first + STRIDE) {
                     let [x, y] = [track.place[0] as u64 >> FRACTION_BITS, track.place[1] as u64 >> FRACTION_BITS];
-                    let (patch, mut shared) = (&patch[y as usize..][..PART_ROWS], W::splat(0));
-                    for row in (0..part_rows).step_by(W::ROWS) {
-                        shared = shared.or(W::load(&patch[row..]).shift_down(x).and(W::load(&part[row..])));
+                    let (patch, mut shared) = (&patch[y as usize..][..PART_ROWS], S::Words::splat(0));
+                    for row in (0..part_rows).step_by(S::Words::ROWS) {
+                        shared =
+                            shared.or(S::Words::load(&patch[row..]).shift_down(x).and(S::Words::load(&part[row..])));
                     }
                     let stops = if track.is_near_corner() { is_blocked(step) } else { shared.any() };
                     if stops {

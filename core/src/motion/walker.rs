@@ -1,8 +1,11 @@
 //! A character that walks over pixels.
 
+use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacles, gather};
 use super::search::BlockedStep;
+use super::sweep::first_block;
 use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
+use crate::shape::Raster;
 use crate::{Mask, Placed};
 
 /// A character's position, moved so that it slides along walls, follows slopes and never ends overlapping.
@@ -115,8 +118,10 @@ impl Walker {
         let wanted = [0, 1].map(|axis| self.owed[axis] + f64::from(motion[axis]));
         let whole = kept_in_range(body.position, wanted.map(|value| i64::from(value as i32)));
         let climb = self.step_height.saturating_mul(whole[0].abs() + 1).min(1 << 40);
-        let (area, gathered) =
-            (body.bounds().swept(Bounds::spanning([0, 0], whole)).grown([1, climb + 1]), &mut Gathered::default());
+        let (area, gathered) = (
+            body.pixel_bounds().swept(Bounds::spanning([0, 0], whole)).grown([1, climb + 1]),
+            &mut Gathered::default(),
+        );
         let obstacles = gathered.read(gather, area, |_| true);
         let heading = motion.map(|value| i64::from(value > 0.0) - i64::from(value < 0.0));
         let mut walk = Walk { body, obstacles, step_height: self.step_height, down: self.down };
@@ -152,7 +157,7 @@ impl Walk<'_> {
                 rest[1] = 0;
                 [rest[0].signum(), 0]
             } else {
-                let block = self.body.first_block(rest, self.obstacles);
+                let block = first_block(self.body.into(), rest, self.obstacles);
                 let (free, blocked) = block.map_or((rest, rest), |BlockedStep { from, to, .. }| (from, to));
                 (self.body, rest) = (self.body.moved(free), difference(rest, free));
                 difference(blocked, free)
@@ -163,7 +168,8 @@ impl Walk<'_> {
             } else if let Some(stride) = self.stride(step[0]) {
                 (self.body, rest[0]) = (self.body.moved(stride), rest[0] - step[0]);
                 if follows_ground
-                    && let Some(drop) = self.body.first_block([0, self.down * (self.step_height + 1)], self.obstacles)
+                    && let Some(drop) =
+                        first_block(self.body.into(), [0, self.down * (self.step_height + 1)], self.obstacles)
                     && self.stays_in_range(drop.from)
                 {
                     self.body = self.body.moved(drop.from);
@@ -198,12 +204,14 @@ impl Walk<'_> {
     }
 
     fn is_blocked(&self, by: Point) -> bool {
-        self.obstacles.block(self.body.moved(by))
+        self.obstacles.block(self.body.moved(by).into())
     }
 
     fn surface(&self, step: Point) -> Option<Surface> {
-        let blocker = self.obstacles.blocker(self.body.moved(step))?;
-        let (point, normal) = self.body.touch(step, blocker, self.obstacles)?;
+        let body = Raster::from(self.body.moved(step));
+        let blocker = self.obstacles.blocker(body)?;
+        let (point, normal) =
+            (saturate(body.first_shared(blocker.raster)?), normal::for_mover(body, step, self.obstacles));
         Some(Surface { obstacle: blocker.index, point, normal })
     }
 }

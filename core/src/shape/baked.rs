@@ -1,6 +1,6 @@
 //! A mask that owns its position.
 
-use super::{Form, Placed, shared};
+use super::{Form, Placed, Raster, shape, shared};
 use crate::geom::{Bounds, Point, difference, saturate, sum};
 use crate::{Error, Mask};
 
@@ -37,21 +37,24 @@ impl Baked {
     }
 
     /// The pixels that all of `shapes` have.
-    pub(super) fn of(shapes: &[&Form]) -> Result<Self, Error> {
+    pub(super) fn of(shapes: &[Raster]) -> Result<Self, Error> {
         let mut baked = Self::default();
         baked.set_to(shapes).map(|()| baked)
     }
 
-    pub(super) fn set_to(&mut self, shapes: &[&Form]) -> Result<(), Error> {
+    pub(super) fn set_to(&mut self, shapes: &[Raster]) -> Result<(), Error> {
         let mut window = shared::window(shapes);
-        if window.is_empty() {
-            window = Bounds::EMPTY;
-        } else if window.width().max(window.height()) > LOOSE_SIDE {
+        if !window.is_empty() && window.width().max(window.height()) > LOOSE_SIDE {
             let fits = |bounds: Bounds| Mask::check_size(bounds.width() as u64, bounds.height() as u64).is_ok();
             let exact = shared::bounds(shapes, fits);
             // A search that gave up has not seen the whole size.
             window = if fits(exact) { exact } else { window };
         }
+        self.set_to_part(shapes, window)
+    }
+
+    pub(super) fn set_to_part(&mut self, shapes: &[Raster], window: Bounds) -> Result<(), Error> {
+        let window = if window.is_empty() { Bounds::EMPTY } else { window };
         self.mask.reset(window.width() as u64, window.height() as u64)?;
         let bitmap = &mut self.mask.bitmap;
         shared::for_each_tile(shapes, window, &mut |corner, tile| {
@@ -63,3 +66,5 @@ impl Baked {
         Ok(())
     }
 }
+
+shape!('a, &'a Baked, |baked| Form::Placed(baked.placed()));

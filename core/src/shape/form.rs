@@ -1,13 +1,17 @@
 //! What a shape is, whatever type the caller holds it in.
+//!
+//! A new kind of shape is a variant here, or of [`Figure`]. No match on either has a `_` arm where the kind matters, so
+//! the compiler then lists all that it must answer: its box, how much of an area it covers, and its pixels in a tile.
 
 use glam::DVec2;
 
+use super::raster::read_by_clipping;
 use super::warp::Warp;
-use super::{Placed, paths};
-use crate::bitmap::tile::Tile;
-use crate::geom::{Bounds, Coverage, Point, difference, pixel_center, precise, rounded, widen};
-use crate::simd::Simd;
-use crate::{Circle, Polygon};
+use super::{Placed, Raster};
+use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::figure::Figure;
+use crate::geom::{Bounds, Coverage, Point, difference, widen};
+use crate::simd::Scalar;
 
 /// Generic code turns its shape into this, and calls a plain function.
 #[derive(Clone, Copy)]
@@ -15,8 +19,7 @@ pub enum Form<'a> {
     Nothing,
     Placed(Placed<'a>),
     Warped(Warp<'a>),
-    Circle(Circle),
-    Polygon(&'a Polygon),
+    Figure(Figure<'a>),
 }
 
 impl Form<'_> {
@@ -25,72 +28,72 @@ impl Form<'_> {
     pub(crate) fn bounds(&self) -> Bounds {
         match self {
             Self::Nothing => Bounds::EMPTY,
-            Self::Placed(placed) => placed.bounds(),
+            Self::Placed(placed) => placed.pixel_bounds(),
             Self::Warped(warp) => warp.bounds(),
-            Self::Circle(circle) => paths::circle_bounds(*circle),
-            Self::Polygon(polygon) => paths::polygon_bounds(polygon),
-        }
-    }
-
-    pub(super) fn has_pixel(&self, pixel: [i32; 2]) -> bool {
-        let pixel = widen(pixel);
-        match self {
-            Self::Nothing => false,
-            Self::Placed(placed) => placed.mask.bitmap.get(difference(pixel, placed.position)),
-            Self::Warped(warp) => warp.contains(pixel),
-            Self::Circle(circle) => circle.overlaps_circle(Circle::new(rounded(pixel_center(pixel)), 0.0)),
-            Self::Polygon(polygon) => polygon.contains(rounded(pixel_center(pixel))),
+            Self::Figure(figure) => figure.bounds(),
         }
     }
 
     /// The least and greatest corners of a box, borders included, round the points at which the shape can meet
-    /// another: a sprite's pixel centres, or all of a circle or polygon. They are reversed if there are none.
+    /// another: a sprite's pixel centres, or all of a figure. They are reversed if there are none.
     pub(crate) fn real_box(&self) -> [DVec2; 2] {
-        // Far more than the exact tests' rounding, and far less than a step of `f32`.
-        let padded = |[min, max]: [DVec2; 2]| {
-            let spare = min.abs().max(max.abs()) * 1e-12;
-            [min - spare, max + spare]
-        };
-        match *self {
-            Self::Circle(circle) => {
-                let (center, radius) = (precise(circle.center()), f64::from(circle.radius()));
-                padded([center - radius, center + radius])
+        match self {
+            Self::Figure(figure) => {
+                // Far more than the exact tests' rounding, and far less than a step of `f32`.
+                let [min, max] = figure.extent();
+                let spare = min.abs().max(max.abs()) * 1e-12;
+                [min - spare, max + spare]
             }
-            Self::Polygon(polygon) => padded(polygon.extent().corners()),
-            Self::Nothing | Self::Placed(_) | Self::Warped(_) => {
-                let Bounds { left, right, top, bottom } = self.bounds();
-                [DVec2::new(left as f64, top as f64) + 0.5, DVec2::new(right as f64, bottom as f64) - 0.5]
-            }
+            Self::Nothing | Self::Placed(_) | Self::Warped(_) => self.bounds().centers(),
         }
     }
 
     /// Roughly what it takes to make the shape and test its box, for deciding whether threads will pay.
-    #[inline(always)]
     pub(crate) fn nanoseconds_to_place(&self) -> u64 {
-        if matches!(&self, Self::Warped(_)) { 30 } else { 1 }
+        if matches!(self, Self::Warped(_)) { 30 } else { 1 }
     }
 
-    /// How much of `area`, which is inside the bounds, is the shape's.
-    #[inline(always)]
-    pub(super) fn coverage<S: Simd>(&self, area: Bounds) -> Coverage {
-        match *self {
-            Self::Nothing => Coverage::Clear,
-            Self::Placed(placed) => placed.coverage::<S>(area),
-            Self::Warped(ref warp) => warp.coverage::<S::Words>(area),
-            Self::Circle(circle) => paths::circle_coverage(circle, area),
-            Self::Polygon(polygon) => paths::polygon_coverage(polygon, area),
+    pub(super) fn has_pixel(&self, pixel: [i32; 2]) -> bool {
+        self.has(widen(pixel))
+    }
+
+    pub(super) fn has(&self, pixel: Point) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Placed(placed) => placed.mask.bitmap.get(difference(pixel, placed.position)),
+            Self::Warped(warp) => warp.contains(pixel),
+            Self::Figure(_) => self.read(Bounds::new(pixel, [1, 1]), &mut [0; TILE_ROWS]),
         }
     }
 
+    /// How much of `area` is the shape's.
+    pub(super) fn coverage(&self, area: Bounds) -> Coverage {
+        let inside = area.intersection(self.bounds());
+        let coverage = match self {
+            _ if inside.is_empty() => Coverage::Clear,
+            Self::Nothing => Coverage::Clear,
+            Self::Placed(placed) => Raster::from(*placed).coverage::<Scalar>(inside),
+            Self::Warped(warp) => warp.coverage(inside),
+            Self::Figure(figure) => figure.coverage(inside),
+        };
+        if coverage == Coverage::Solid && inside != area { Coverage::Unknown } else { coverage }
+    }
+
     /// Clears the bits of the tile at `corner` whose pixels are not the shape's.
-    #[inline(always)]
-    pub(super) fn clip<S: Simd>(&self, corner: Point, tile: &mut Tile) {
-        match *self {
+    pub(super) fn clip(&self, corner: Point, tile: &mut Tile) {
+        match self {
             Self::Nothing => tile.fill(0),
-            Self::Placed(placed) => placed.clip::<S>(corner, tile),
-            Self::Warped(ref warp) => warp.clip::<S>(corner, tile),
-            Self::Circle(circle) => paths::clip_to_circle(circle, corner, tile),
-            Self::Polygon(polygon) => paths::clip_to_polygon(polygon, corner, tile),
+            Self::Placed(placed) => Raster::from(*placed).clip::<Scalar>(corner, tile),
+            Self::Warped(warp) => warp.clip(corner, tile),
+            Self::Figure(figure) => figure.clip(corner, tile),
+        }
+    }
+
+    /// Overwrites whole tiles of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there
+    /// may be any. Pixels right of it and below it may be kept too.
+    pub(super) fn read(&self, area: Bounds, rows: &mut [u64]) -> bool {
+        match self {
+            Self::Nothing | Self::Placed(_) | Self::Warped(_) | Self::Figure(_) => read_by_clipping(self, area, rows),
         }
     }
 }

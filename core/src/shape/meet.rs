@@ -3,8 +3,9 @@
 //! The functions that are always inlined end up in the game's crate. They only pick out two upright masks, which is
 //! free once it is optimised, and otherwise call a plain function.
 
+use super::raster::cheaper_first;
 use super::warp::Warp;
-use super::{Baked, Form, Shape, shared};
+use super::{Baked, Form, Raster, Shape, shared};
 use crate::bitmap::pair;
 use crate::geom::{saturate, sum};
 use crate::simd::Simd;
@@ -33,7 +34,7 @@ pub(crate) fn overlaps_on<S: Simd>(a: &Form, b: &Form) -> bool {
 /// There is no `_` arm, so that a new kind of shape does not compile until it is handled.
 #[inline(never)]
 pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
-    use Form::{Circle, Nothing, Placed, Polygon, Warped};
+    use Form::{Figure, Nothing, Placed, Warped};
     match (a, b) {
         (Nothing, _) | (_, Nothing) => false,
         (Placed(a), Placed(b)) => a.against(*b).overlaps(),
@@ -41,11 +42,9 @@ pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
         (Warped(warp), Placed(placed)) | (Placed(placed), Warped(warp)) => {
             warp.overlaps(&Warp::upright(&placed.mask.bitmap, placed.position))
         }
-        (Circle(a), Circle(b)) => a.overlaps_circle(*b),
-        (Circle(circle), Polygon(polygon)) | (Polygon(polygon), Circle(circle)) => polygon.overlaps_circle(*circle),
-        (Polygon(a), Polygon(b)) => a.overlaps_polygon(b),
-        (Placed(_) | Warped(_), Circle(_) | Polygon(_)) | (Circle(_) | Polygon(_), Placed(_) | Warped(_)) => {
-            a.bounds().may_meet(b.bounds()) && shared::any(&cheaper_first(a, b))
+        (Figure(a), Figure(b)) => a.overlaps(b),
+        (Placed(_) | Warped(_), Figure(_)) | (Figure(_), Placed(_) | Warped(_)) => {
+            a.bounds().may_meet(b.bounds()) && shared::any(&rasters(a, b))
         }
     }
 }
@@ -66,25 +65,24 @@ pub(super) fn area(a: &Form, b: &Form) -> u64 {
 }
 
 fn any_kinds_area(a: &Form, b: &Form) -> u64 {
-    shared::area(&cheaper_first(a, b))
+    shared::area(&rasters(a, b))
 }
 
 pub(crate) fn first(a: &Form, b: &Form) -> Option<[i32; 2]> {
     if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
         return a.against(*b).first().map(|pixel| saturate(sum(pixel, a.position)));
     }
-    shared::first(&cheaper_first(a, b)).map(saturate)
+    shared::first(&rasters(a, b)).map(saturate)
 }
 
 pub(super) fn bounds(a: &Form, b: &Form) -> Option<Rect> {
-    Rect::of(shared::bounds(&cheaper_first(a, b), |_| true))
+    Rect::of(shared::bounds(&rasters(a, b), |_| true))
 }
 
 pub(super) fn mask(a: &Form, b: &Form) -> Result<Baked, Error> {
-    Baked::of(&cheaper_first(a, b))
+    Baked::of(&rasters(a, b))
 }
 
-/// The order in which to clip a tile, since the second shape works only on what the first leaves.
-fn cheaper_first<'f, 'a>(a: &'f Form<'a>, b: &'f Form<'a>) -> [&'f Form<'a>; 2] {
-    if matches!(b, Form::Placed(_)) || matches!(a, Form::Warped(_)) { [b, a] } else { [a, b] }
+fn rasters<'a>(a: &'a Form, b: &'a Form) -> [Raster<'a>; 2] {
+    cheaper_first(a.into(), b.into())
 }

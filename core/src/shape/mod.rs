@@ -1,5 +1,6 @@
 //! Things with a place in the world, and how two of them meet.
 
+mod any;
 mod baked;
 mod form;
 pub(crate) mod meet;
@@ -10,22 +11,30 @@ mod paths;
 mod placed;
 mod pose;
 mod posed;
-mod queries;
-mod shared;
+pub(crate) mod queries;
+mod raster;
+pub(crate) mod shared;
+mod spare;
 mod warp;
 
+pub use any::AnyShape;
 pub use baked::Baked;
 pub(crate) use form::Form;
 pub use placed::Placed;
 pub use pose::{Pose, snap};
 pub use posed::Posed;
+pub(crate) use raster::Raster;
 
-/// Whatever has a place in the world: a [`Placed`] or [`Posed`] mask, a [`Circle`](crate::Circle), a
-/// `&`[`Polygon`](crate::Polygon), or an `Option` of one.
+/// Whatever has a place in the world. The trait is sealed, and the queries need no import.
 ///
-/// A sprite meets a circle or a polygon when the centre of one of its solid world pixels lies in it.
+/// | Decided by | Shapes |
+/// |---|---|
+/// | Pixels | [`Placed`], [`Posed`], `&`[`Baked`] |
+/// | Geometry | [`Rect`](crate::Rect), [`Circle`](crate::Circle), [`Capsule`](crate::Capsule), `&`[`Polygon`](crate::Polygon) |
 ///
-/// `None` hits nothing, which suits a dead entity or an empty tile. The trait is sealed.
+/// Pixels decide when either shape has them: a geometric shape then has those whose centres lie in it, so one that is
+/// under a pixel wide may have none. [`AnyShape`] holds any kind. So does an `Option`, whose `None` hits nothing, which
+/// suits a dead entity.
 pub trait Shape: Sealed {}
 
 pub trait Sealed: Copy + Send + Sync {
@@ -67,10 +76,17 @@ impl<S: Shape> Sealed for Option<S> {
 
 /// Makes a type a [`Shape`], given how it becomes a [`Form`].
 macro_rules! shape {
-    ($type:ty, |$shape:ident| $form:expr $(, upright: $upright:expr)?) => {
-        impl $crate::Shape for $type {}
+    ($lifetime:lifetime, $type:ty, |$shape:ident| $form:expr $(, upright: $upright:expr)?) => {
+        impl<$lifetime> $crate::Shape for $type {}
 
-        impl $crate::shape::Sealed for $type {
+        impl<$lifetime> From<$type> for $crate::AnyShape<$lifetime> {
+            #[inline(always)]
+            fn from(shape: $type) -> Self {
+                Self($crate::shape::Sealed::form(&shape))
+            }
+        }
+
+        impl<$lifetime> $crate::shape::Sealed for $type {
             #[inline(always)]
             fn form<'form>(&self) -> $crate::shape::Form<'form>
             where
@@ -91,3 +107,33 @@ macro_rules! shape {
     };
 }
 use shape;
+
+/// Calls a macro with each type that has the queries on pixels, and `&` if they borrow it.
+macro_rules! for_every_sprite {
+    ($queries:ident) => {
+        $queries!($crate::Placed<'_>);
+        $queries!($crate::Posed<'_>);
+        $queries!($crate::Baked, &);
+    };
+}
+pub(crate) use for_every_sprite;
+
+/// `Polygon` has a `raycast` and a `contact` of its own.
+macro_rules! for_every_shape_but_polygon {
+    ($queries:ident) => {
+        $crate::shape::for_every_sprite!($queries);
+        $queries!($crate::Rect);
+        $queries!($crate::Circle);
+        $queries!($crate::Capsule);
+        $queries!($crate::AnyShape<'_>);
+    };
+}
+pub(crate) use for_every_shape_but_polygon;
+
+macro_rules! for_every_shape {
+    ($queries:ident) => {
+        $crate::shape::for_every_shape_but_polygon!($queries);
+        $queries!($crate::Polygon, &);
+    };
+}
+pub(crate) use for_every_shape;

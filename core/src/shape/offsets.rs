@@ -3,6 +3,7 @@
 //! A mover's pixel is blocked at the offsets that carry it onto the obstacle: a shifted copy of the obstacle.
 //! The mover is blocked on the union of those copies, and a run of pixels gives a smear, made by doubling.
 
+use super::Placed;
 use crate::bitmap::Bitmap;
 use crate::bitmap::pair::Pair;
 use crate::bitmap::tile::{TILE_ROWS, Tile, corners, tile_of};
@@ -20,6 +21,24 @@ const BAND: i64 = 128;
 /// `obstacle`, and past the edge of `offsets`.
 pub(crate) fn for_each_tile(mover: &Bitmap, obstacle: &Bitmap, offsets: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
     dispatch(EachTile { mover, obstacle, offsets, visit });
+}
+
+impl Placed<'_> {
+    /// Sets each bit of `tile` for which this, moved by the bit's place, overlaps `obstacle`.
+    pub(crate) fn mark_blocked(self, obstacle: Placed, tile: &mut Tile) {
+        dispatch(&mut OneTile(obstacle.against(self), tile));
+    }
+}
+
+struct OneTile<'a>(Pair<'a>, &'a mut Tile);
+
+impl Kernel for &mut OneTile<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        mark_blocked::<S>(self.0.b, self.0.a, self.0.offset, self.1);
+    }
 }
 
 struct EachTile<'a> {
@@ -65,7 +84,7 @@ fn may_be_blocked(mover: &Bitmap, obstacle: &Bitmap, [left, top]: Point) -> bool
 /// Sets each bit of `tile` for which `mover`, moved by `corner` plus the bit's place, overlaps `obstacle`.
 /// It stops once all are set, so setting the bits that do not matter beforehand saves work.
 #[inline(always)]
-pub(crate) fn mark_blocked<S: Simd>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, tile: &mut Tile) {
+fn mark_blocked<S: Simd>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, tile: &mut Tile) {
     for first in (0..TILE_ROWS).step_by(S::Words::ROWS) {
         let (corner, mut blocked) = ([corner[0], corner[1] + first as i64], S::Words::load(&tile[first..]));
         let useful =

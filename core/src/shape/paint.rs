@@ -1,6 +1,6 @@
 //! Drawing shapes into masks.
 
-use super::{Form, Sealed, Shape, shared};
+use super::{Form, Raster, Shape, shared};
 use crate::Mask;
 use crate::bitmap::Bitmap;
 use crate::bitmap::tile::Tile;
@@ -21,7 +21,7 @@ impl Mask {
     /// # Ok::<(), hitmask::Error>(())
     /// ```
     pub fn draw(&mut self, brush: impl Shape) {
-        self.paint(&[&brush.form()], Bitmap::add_tile);
+        self.draw_form(&brush.form());
     }
 
     /// Clears the pixels of `brush`, which is as for [`Mask::draw`].
@@ -34,18 +34,22 @@ impl Mask {
         self.intersect_form(&stencil.form());
     }
 
+    pub(crate) fn draw_form(&mut self, brush: &Form) {
+        self.paint(&[brush.into()], Bitmap::add_tile);
+    }
+
     pub(crate) fn erase_form(&mut self, brush: &Form) {
-        self.paint(&[brush], Bitmap::remove_tile);
+        self.paint(&[brush.into()], Bitmap::remove_tile);
         self.bitmap.tighten(brush.bounds());
     }
 
     fn intersect_form(&mut self, stencil: &Form) {
         let blank = Self { bitmap: Bitmap::new(self.width(), self.height()) };
         let old = std::mem::replace(self, blank);
-        self.paint(&[&old.at([0, 0]).form(), stencil], Bitmap::add_tile);
+        self.paint(&[old.at([0, 0]).into(), stencil.into()], Bitmap::add_tile);
     }
 
-    fn paint(&mut self, shapes: &[&Form], apply: fn(&mut Bitmap, Point, &Tile)) {
+    fn paint(&mut self, shapes: &[Raster], apply: fn(&mut Bitmap, Point, &Tile)) {
         let window = shared::window(shapes).intersection(self.bitmap.frame());
         shared::for_each_tile(shapes, window, &mut |corner, tile| apply(&mut self.bitmap, corner, tile));
     }

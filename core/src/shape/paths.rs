@@ -1,29 +1,112 @@
-//! Circles and polygons as shapes: the world pixels whose centres they hold.
+//! The rasteriser. Figures as shapes have the world pixels whose centres they hold.
 
 use glam::DVec2;
 
+use super::pose::landing;
 use super::{Form, shape};
-use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::bitmap::tile::{TILE_ROWS, Tile, tile_of};
 use crate::bits::low_bits;
-use crate::geom::{Bounds, Coverage, Point, pixel_center, precise};
+use crate::figure::Figure;
+use crate::geom::{Bounds, Coverage, Point, pixel_at, pixel_center, pixel_corner, precise};
 use crate::polygon::Extent;
 use crate::polygon::segment::Segment;
-use crate::{Circle, Polygon};
+use crate::{Capsule, Circle, Polygon, Rect};
 
-shape!(Circle, |circle| if circle.is_valid() { Form::Circle(*circle) } else { Form::Nothing });
-shape!(&Polygon, |polygon| if polygon.extent().is_empty() { Form::Nothing } else { Form::Polygon(polygon) });
+shape!('a, Rect, |rect| Form::of_rect(*rect));
+shape!('a, Circle, |circle| if circle.is_valid() { Form::Figure(Figure::Circle(*circle)) } else { Form::Nothing });
+shape!('a, Capsule, |capsule| if capsule.is_valid() { Form::Figure(Figure::Capsule(*capsule)) } else { Form::Nothing });
+shape!('a, &'a Polygon, |polygon| {
+    if polygon.extent().is_empty() { Form::Nothing } else { Form::Figure(Figure::Polygon(polygon)) }
+});
 
-pub(super) fn polygon_bounds(polygon: &Polygon) -> Bounds {
-    Bounds::touched_by(polygon.extent().corners())
+impl Form<'_> {
+    fn of_rect(rect: Rect) -> Self {
+        let pixels = rect.pixels();
+        let (min, max) = (pixel_corner(pixels.corner()), pixel_corner([pixels.right, pixels.bottom]));
+        if pixels.is_empty() { Self::Nothing } else { Self::Figure(Figure::Rect { min, max }) }
+    }
 }
 
-pub(super) fn circle_bounds(circle: Circle) -> Bounds {
-    let (center, radius) = (precise(circle.center()), f64::from(circle.radius()));
-    Bounds::touched_by([center - radius, center + radius])
+impl Figure<'_> {
+    /// A box round every pixel that it touches, so that figures which meet have boxes that do.
+    pub(super) fn bounds(&self) -> Bounds {
+        match *self {
+            Self::Rect { min, max } => Bounds::spanning(pixel_at(min), pixel_at(-max).map(|mirrored| !mirrored)),
+            Self::Circle(_) | Self::Capsule(_) | Self::Polygon(_) => Bounds::touched_by(self.extent()),
+        }
+    }
+
+    pub(super) fn coverage(&self, area: Bounds) -> Coverage {
+        match *self {
+            Self::Rect { min, max } if rect_pixels(min, max).holds(area) => Coverage::Solid,
+            Self::Rect { .. } => Coverage::Unknown,
+            Self::Circle(circle) => circle_coverage(circle, area),
+            Self::Capsule(capsule) => capsule_coverage(capsule, area),
+            Self::Polygon(polygon) => polygon_coverage(polygon, area),
+        }
+    }
+
+    pub(super) fn clip(&self, corner: Point, tile: &mut Tile) {
+        match *self {
+            Self::Rect { min, max } => {
+                tile.iter_mut().zip(tile_of(rect_pixels(min, max), corner)).for_each(|(word, inside)| *word &= inside);
+            }
+            Self::Circle(circle) => clip_to_circle(circle, corner, tile),
+            Self::Capsule(capsule) => clip_to_capsule(capsule, corner, tile),
+            Self::Polygon(polygon) => clip_to_polygon(polygon, corner, tile),
+        }
+    }
+}
+
+/// The pixels that a mask of the same size and place would have.
+fn rect_pixels(min: DVec2, max: DVec2) -> Bounds {
+    let ([left, top], [right, bottom]) = (landing(min), landing(max));
+    Bounds { left, right, top, bottom }
+}
+
+fn clip_to_capsule(capsule: Capsule, corner: Point, tile: &mut Tile) {
+    let (axis, radius) = (Segment::new(capsule.start(), capsule.end()), f64::from(capsule.radius()));
+    let span = axis.end - axis.start;
+    for (row, word) in tile.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
+        let first = pixel_center(corner) + DVec2::new(0.0, row as f64);
+        // Along a row, the distance falls until the point of the axis that is nearest to the row, and then rises.
+        let share = if span.y == 0.0 { 0.0 } else { ((first.y - axis.start.y) / span.y).clamp(0.0, 1.0) };
+        let middle = axis.start.x + share * span.x - first.x;
+        let is_inside = |column: f64| axis.distance(first + DVec2::new(column, 0.0)) <= radius;
+        let left = leading_columns(|column| column < middle && !is_inside(column));
+        *word &= leading_columns(|column| column < middle || is_inside(column)) & !left;
+    }
+}
+
+/// The leading columns for which a test holds, found by bisection.
+fn leading_columns(holds: impl Fn(f64) -> bool) -> u64 {
+    let count = [64, 32, 16, 8, 4, 2, 1]
+        .into_iter()
+        .fold(0, |count, more| if count < 64 && holds((count + more - 1) as f64) { count + more } else { count });
+    low_bits(count)
+}
+
+fn capsule_coverage(capsule: Capsule, area: Bounds) -> Coverage {
+    let (axis, radius) = (Segment::new(capsule.start(), capsule.end()), f64::from(capsule.radius()));
+    // A pixel to spare on each side covers rounding.
+    let [min, max] = area.grown([1, 1]).centers();
+    let distances = box_corners(min, max).map(|corner| axis.distance(corner));
+    let ends_reach = [axis.start, axis.end].iter().any(|end| end.clamp(min, max).distance(*end) <= radius);
+    if distances.iter().all(|&distance| distance < radius) {
+        Coverage::Solid
+    } else if ends_reach || distances.iter().any(|&distance| distance <= radius) || meets_box(axis, min, max) {
+        Coverage::Unknown
+    } else {
+        Coverage::Clear
+    }
+}
+
+fn box_corners(min: DVec2, max: DVec2) -> [DVec2; 4] {
+    [min, max, min.with_x(max.x), min.with_y(max.y)]
 }
 
 /// Clears the bits of the tile at `corner` whose pixels are outside `circle`.
-pub(super) fn clip_to_circle(circle: Circle, corner: Point, tile: &mut Tile) {
+fn clip_to_circle(circle: Circle, corner: Point, tile: &mut Tile) {
     let (first, squared) = (pixel_center(corner) - precise(circle.center()), f64::from(circle.radius()).powi(2));
     for (row, word) in tile.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
         let y = first.y + row as f64;
@@ -36,7 +119,7 @@ pub(super) fn clip_to_circle(circle: Circle, corner: Point, tile: &mut Tile) {
 }
 
 /// Clears the bits of the tile at `corner` whose pixels are outside `polygon`.
-pub(super) fn clip_to_polygon(polygon: &Polygon, corner: Point, tile: &mut Tile) {
+fn clip_to_polygon(polygon: &Polygon, corner: Point, tile: &mut Tile) {
     let first = pixel_center(corner);
     // For each row, the pixels that differ from its first, and those that are on an edge.
     let (mut flipped, mut on_edge, mut is_plain) = ([0; TILE_ROWS], [0; TILE_ROWS], true);
@@ -88,7 +171,7 @@ fn columns_before(estimate: f64, holds: impl Fn(f64) -> bool) -> u64 {
     low_bits(count)
 }
 
-pub(super) fn circle_coverage(circle: Circle, area: Bounds) -> Coverage {
+fn circle_coverage(circle: Circle, area: Bounds) -> Coverage {
     let ([min, max], squared) =
         (area.centers().map(|corner| corner - precise(circle.center())), f64::from(circle.radius()).powi(2));
     // A pixel to spare on each side covers the rounding of a far-off centre.
@@ -102,7 +185,7 @@ pub(super) fn circle_coverage(circle: Circle, area: Bounds) -> Coverage {
     }
 }
 
-pub(super) fn polygon_coverage(polygon: &Polygon, area: Bounds) -> Coverage {
+fn polygon_coverage(polygon: &Polygon, area: Bounds) -> Coverage {
     let [min, max] = area.centers();
     if polygon.any_edge_near(Extent::round(min, max), |edge| meets_box(edge, min, max)) {
         Coverage::Unknown
@@ -114,7 +197,7 @@ pub(super) fn polygon_coverage(polygon: &Polygon, area: Bounds) -> Coverage {
 }
 
 fn meets_box(edge: Segment, min: DVec2, max: DVec2) -> bool {
-    let sides = [min, max, min.with_x(max.x), min.with_y(max.y)].map(|corner| edge.side(corner));
+    let sides = box_corners(min, max).map(|corner| edge.side(corner));
     (edge.start.min(edge.end).cmple(max) & edge.start.max(edge.end).cmpge(min)).all()
         && sides.iter().any(|&side| side <= 0.0)
         && sides.iter().any(|&side| side >= 0.0)

@@ -54,17 +54,12 @@ impl<'a> Posed<'a> {
         })
     }
 
-    /// Whether a world pixel is solid.
-    pub fn contains(self, pixel: impl Into<[i32; 2]>) -> bool {
-        self.0.has_pixel(pixel.into())
-    }
-
-    /// The world pixels as an upright mask: for motion queries, or for many tests of one pose.
+    /// The world pixels as an upright mask: for many tests of one pose.
     ///
     /// # Errors
     /// If they span more than a [`Mask`] holds.
     pub fn bake(self) -> Result<Baked, Error> {
-        Baked::of(&[&self.0])
+        Baked::of(&[(&self.0).into()])
     }
 
     /// [`Posed::bake`], into memory that is reused once it is large enough.
@@ -72,7 +67,7 @@ impl<'a> Posed<'a> {
     /// # Errors
     /// As `bake`, which leaves `baked` as it was.
     pub fn bake_into(self, baked: &mut Baked) -> Result<(), Error> {
-        baked.set_to(&[&self.0])
+        baked.set_to(&[(&self.0).into()])
     }
 }
 
@@ -82,4 +77,4 @@ impl fmt::Debug for Posed<'_> {
     }
 }
 
-shape!(Posed<'_>, |posed| posed.0);
+shape!('a, Posed<'a>, |posed| posed.0);

@@ -4,10 +4,13 @@
 //! it, and taken whole if all are solid. Only the small parts that remain are rasterised, each shape clipping a tile
 //! in turn. So the cost follows outlines and answers, and not boxes.
 
-use super::Form;
+use glam::DVec2;
+
+use super::Raster;
 use super::warp::BLOCK;
 use crate::bitmap::tile::{TILE_ROWS, Tile, bounds_of_words, corners, first_bit, is_clear, tile_of};
-use crate::geom::{Bounds, Coverage, Point};
+use crate::bits::either_side;
+use crate::geom::{Bounds, Coverage, Point, pixel_at, pixel_corner};
 use crate::simd::{Kernel, Simd, dispatch};
 
 /// A part up to this size is rasterised without asking the shapes about it.
@@ -19,14 +22,19 @@ trait Visitor {
     fn wants(&self, area: Bounds) -> bool;
     fn tile(&mut self, corner: Point, tile: &Tile);
     fn solid(&mut self, area: Bounds);
+
+    /// Of two halves, the one of lower rank is visited first.
+    fn rank(&self, _area: Bounds) -> f64 {
+        0.0
+    }
 }
 
 /// What the shapes' bounds all share.
-pub(super) fn window(shapes: &[&Form]) -> Bounds {
+pub(super) fn window(shapes: &[Raster]) -> Bounds {
     shapes.iter().map(|shape| shape.bounds()).reduce(Bounds::intersection).unwrap_or_default()
 }
 
-pub(super) fn any(shapes: &[&Form]) -> bool {
+pub(super) fn any(shapes: &[Raster]) -> bool {
     struct Any(bool);
     impl Visitor for Any {
         fn wants(&self, _: Bounds) -> bool {
@@ -43,7 +51,7 @@ pub(super) fn any(shapes: &[&Form]) -> bool {
 }
 
 /// It saturates.
-pub(super) fn area(shapes: &[&Form]) -> u64 {
+pub(super) fn area(shapes: &[Raster]) -> u64 {
     struct Area(u64);
     impl Visitor for Area {
         fn wants(&self, _: Bounds) -> bool {
@@ -60,7 +68,7 @@ pub(super) fn area(shapes: &[&Form]) -> u64 {
 }
 
 /// The topmost, then leftmost.
-pub(super) fn first(shapes: &[&Form]) -> Option<Point> {
+pub(super) fn first(shapes: &[Raster]) -> Option<Point> {
     struct First(Option<Point>);
     impl Visitor for First {
         fn wants(&self, area: Bounds) -> bool {
@@ -77,7 +85,7 @@ pub(super) fn first(shapes: &[&Form]) -> Option<Point> {
 }
 
 /// The least box round them. It gives up, with the box so far, once that is not `small_enough`.
-pub(super) fn bounds(shapes: &[&Form], small_enough: fn(Bounds) -> bool) -> Bounds {
+pub(crate) fn bounds(shapes: &[Raster], small_enough: fn(Bounds) -> bool) -> Bounds {
     struct Least(Bounds, fn(Bounds) -> bool);
     impl Visitor for Least {
         fn wants(&self, area: Bounds) -> bool {
@@ -93,8 +101,60 @@ pub(super) fn bounds(shapes: &[&Form], small_enough: fn(Bounds) -> bool) -> Boun
     visited(shapes, window(shapes), Least(Bounds::EMPTY, small_enough)).0
 }
 
+/// The one whose square is nearest to `point`, within `max_distance`; of equals, the topmost and then leftmost.
+pub(crate) fn nearest(shapes: &[Raster], point: DVec2, max_distance: f64) -> Option<Point> {
+    struct Nearest {
+        point: DVec2,
+        /// The squared distance, y and x.
+        best: (f64, i64, i64),
+    }
+    impl Nearest {
+        fn offer(&mut self, pixel @ [x, y]: Point) {
+            let key = (nearest_in(pixel, self.point).distance_squared(self.point), y, x);
+            self.best = if key < self.best { key } else { self.best };
+        }
+    }
+    impl Visitor for Nearest {
+        fn wants(&self, area: Bounds) -> bool {
+            (self.rank(area), area.top, area.left) < self.best
+        }
+        fn tile(&mut self, [left, top]: Point, tile: &Tile) {
+            // A point on a border is as near to the pixel before it.
+            let split = -pixel_at(-self.point)[0] - left;
+            for (y, &word) in (top..).zip(tile) {
+                either_side(word, split).for_each(|bit| self.offer([left + bit, y]));
+            }
+        }
+        fn solid(&mut self, area: Bounds) {
+            let [x, y] = pixel_at(-self.point).map(|mirrored| !mirrored);
+            self.offer([x.clamp(area.left, area.right - 1), y.clamp(area.top, area.bottom - 1)]);
+        }
+        fn rank(&self, area: Bounds) -> f64 {
+            let nearest = self.point.clamp(pixel_corner(area.corner()), pixel_corner([area.right, area.bottom]));
+            nearest.distance_squared(self.point)
+        }
+    }
+    // In widening squares, so that a near answer never pays for a look at a vast shape.
+    let (all, mut reach) = (window(shapes), 32.0_f64);
+    loop {
+        reach = reach.min(max_distance);
+        let area = Bounds::around(point, reach + 1.0).intersection(all);
+        let limit = if area == all { max_distance } else { reach };
+        let (_, y, x) = visited(shapes, area, Nearest { point, best: (limit * limit, i64::MAX, 0) }).best;
+        if y != i64::MAX || limit == max_distance || all.is_empty() {
+            return (y != i64::MAX).then_some([x, y]);
+        }
+        reach *= 4.0;
+    }
+}
+
+/// The point of a pixel's square that is nearest to `point`.
+pub(super) fn nearest_in(pixel: Point, point: DVec2) -> DVec2 {
+    point.clamp(pixel_corner(pixel), pixel_corner(pixel) + 1.0)
+}
+
 /// Visits the tiles of `window` in which the shapes share pixels, each with its corner.
-pub(super) fn for_each_tile(shapes: &[&Form], window: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
+pub(super) fn for_each_tile(shapes: &[Raster], window: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
     struct Each<'a>(&'a mut dyn FnMut(Point, &Tile));
     impl Visitor for Each<'_> {
         fn wants(&self, _: Bounds) -> bool {
@@ -110,7 +170,7 @@ pub(super) fn for_each_tile(shapes: &[&Form], window: Bounds, visit: &mut dyn Fn
     visited(shapes, window, Each(visit));
 }
 
-fn visited<V: Visitor>(shapes: &[&Form], window: Bounds, mut visitor: V) -> V {
+fn visited<V: Visitor>(shapes: &[Raster], window: Bounds, mut visitor: V) -> V {
     if !window.is_empty() {
         dispatch(Part { shapes, area: window, visitor: &mut visitor });
     }
@@ -118,7 +178,7 @@ fn visited<V: Visitor>(shapes: &[&Form], window: Bounds, mut visitor: V) -> V {
 }
 
 struct Part<'a> {
-    shapes: &'a [&'a Form<'a>],
+    shapes: &'a [Raster<'a>],
     area: Bounds,
     visitor: &'a mut dyn Visitor,
 }
@@ -158,11 +218,8 @@ impl Kernel for Part<'_> {
             return visitor.solid(area);
         }
         // Between tiles, so that none is rasterised twice.
-        let (x, y) =
-            (aligned.left + (aligned.width() + 64) / 128 * 64, aligned.top + (aligned.height() + 64) / 128 * 64);
-        let across = [Bounds { right: x, ..area }, Bounds { left: x, ..area }];
-        let down = [Bounds { bottom: y, ..area }, Bounds { top: y, ..area }];
-        for area in if aligned.width() > aligned.height() { across } else { down } {
+        let [first, second] = aligned.halves(64).map(|half| half.intersection(area));
+        for area in if visitor.rank(second) < visitor.rank(first) { [second, first] } else { [first, second] } {
             if visitor.wants(area) {
                 descend(Part { shapes, area, visitor });
             }

@@ -12,7 +12,7 @@ use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Coverage, Point, WORLD, nearest_whole, pixel_corner};
 use crate::simd::{Int, Ints, Kernel, Simd, Words, dispatch};
 
-/// The side of a block. Tiles that are clipped to a warp must start at a multiple of it.
+/// The side of a block. A tile that starts at a multiple of it is the cheapest to clip.
 pub(crate) const BLOCK: i64 = 8;
 
 /// Where a world pixel is sampled: its centre, nudged off the ties that centred sprites would put it on.
@@ -80,8 +80,7 @@ impl<'a> Warp<'a> {
     }
 
     /// Judges `area` by the image's pixels in a box round what it maps to.
-    #[inline(always)]
-    pub(crate) fn coverage<W: Words>(&self, area: Bounds) -> Coverage {
+    pub(crate) fn coverage(&self, area: Bounds) -> Coverage {
         let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
         let from_anchor = pixel_corner(area.corner()) + half - self.anchor;
         let (middle, stretch) = (self.to_image * from_anchor + self.pivot, self.to_image.abs());
@@ -89,7 +88,7 @@ impl<'a> Warp<'a> {
         let reach = stretch * half + steps(self.to_image) * 1e-5 + 1e-7 + rounding;
         let pixel = |point: DVec2| point.to_array().map(|value| nearest_whole((value - 0.5).clamp(-WORLD, WORLD)));
         let image = Bounds::spanning(pixel(middle - reach), pixel(middle + reach));
-        if !self.bitmap.any_in::<W>(image) {
+        if !dispatch(AnyIn(self.bitmap, image)) {
             Coverage::Clear
         } else if self.bitmap.all_in(image) {
             Coverage::Solid
@@ -99,19 +98,52 @@ impl<'a> Warp<'a> {
     }
 
     /// Clears the bits of the tile at `corner` whose pixels are not solid.
+    pub(crate) fn clip(&self, corner: Point, tile: &mut Tile) {
+        dispatch(Clip { warp: self, corner, tile });
+    }
+}
+
+struct AnyIn<'a>(&'a Bitmap, Bounds);
+
+impl Kernel for AnyIn<'_> {
+    type Output = bool;
+
     #[inline(always)]
-    pub(crate) fn clip<S: Simd>(&self, [left, top]: Point, tile: &mut Tile) {
-        let sampler = Sampler::new(self);
-        for (rows, top) in tile.as_chunks_mut::<8>().0.iter_mut().zip((top..top + TILE_ROWS as i64).step_by(8)) {
-            let mut kept = [0; 8];
-            for shift in (0..64).step_by(8) {
-                let (corner, wanted) = ([left + shift, top], u64::from_le_bytes(rows.map(|row| (row >> shift) as u8)));
-                if wanted != 0 && sampler.may_hold::<S::Words>(Bounds::new(corner, [BLOCK; 2])) {
-                    let solid = sampler.block::<S::Ints>(corner, wanted).to_le_bytes();
-                    kept.iter_mut().zip(solid).for_each(|(row, byte)| *row |= u64::from(byte) << shift);
-                }
+    fn run<S: Simd>(self) -> bool {
+        self.0.any_in::<S::Words>(self.1)
+    }
+}
+
+struct Clip<'a> {
+    warp: &'a Warp<'a>,
+    corner: Point,
+    tile: &'a mut Tile,
+}
+
+impl Kernel for Clip<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let Self { warp, corner: [left, top], tile } = self;
+        let (sampler, [dx, dy]) = (Sampler::new(warp), [left & (BLOCK - 1), top & (BLOCK - 1)]);
+        // The tile among whole blocks, as nine bytes a row.
+        let (mut wide, rows) = ([[0; 16]; TILE_ROWS + BLOCK as usize], dy as usize..dy as usize + TILE_ROWS);
+        for (row, &word) in wide[rows.clone()].iter_mut().zip(&*tile) {
+            *row = (u128::from(word) << dx).to_le_bytes();
+        }
+        for (rows, top) in wide.as_chunks_mut::<8>().0.iter_mut().zip((top - dy..top + TILE_ROWS as i64).step_by(8)) {
+            let columns = rows.iter().fold(0, |columns, &row| columns | u128::from_le_bytes(row));
+            for byte in columns.trailing_zeros() as usize / 8..16 - columns.leading_zeros() as usize / 8 {
+                let (corner, wanted) =
+                    ([left - dx + 8 * byte as i64, top], u64::from_le_bytes(rows.map(|row| row[byte])));
+                let may_hold = wanted != 0 && sampler.may_hold::<S::Words>(Bounds::new(corner, [BLOCK; 2]));
+                let solid = if may_hold { sampler.block::<S::Ints>(corner, wanted) } else { 0 };
+                rows.iter_mut().zip(solid.to_le_bytes()).for_each(|(row, solid)| row[byte] = solid);
             }
-            *rows = kept;
+        }
+        for (word, &row) in tile.iter_mut().zip(&wide[rows]) {
+            *word = (u128::from_le_bytes(row) >> dx) as u64;
         }
     }
 }

@@ -16,4 +16,4 @@ pub use dispatch::Backend;
 pub(crate) use dispatch::{Kernel, dispatch, dispatch_parts};
 pub(crate) use lanes::{Aligned, Ints, MAX_LANES, MAX_ROWS, Simd, Words};
 pub(crate) use prefetch::{Addresses, prefetch};
-pub(crate) use scalar::{Int, Word};
+pub(crate) use scalar::{Int, Scalar, Word};

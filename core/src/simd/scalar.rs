@@ -2,7 +2,7 @@
 
 use super::lanes::{Ints, Simd, Words, lanewise};
 
-pub(super) struct Scalar;
+pub(crate) struct Scalar;
 
 impl Simd for Scalar {
     type Words = Word;

@@ -1,4 +1,5 @@
-//! Two images to drag, turn, scale and flip, with their masks and the pixels that they share.
+//! Two images to drag, turn, scale and flip, with their masks, the pixels that they share, their contact and
+//! their nearest points.
 
 mod subject;
 mod view;
@@ -11,6 +12,7 @@ use std::{
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
+use hitmask::Contact;
 
 use self::{
     subject::Subject,
@@ -40,6 +42,11 @@ pub struct Inspect {
     grip: Option<Vec2>,
     footprints: Footprints,
     area: u64,
+    /// Which way B must move to be free of A.
+    contact: Option<Contact>,
+    /// From the pointer to the nearest point of each image that it is not in.
+    gaps: Vec<[Vec2; 2]>,
+    pointer: Option<Vec2>,
     show_masks: bool,
     show_outlines: bool,
     steps: u64,
@@ -58,6 +65,9 @@ impl Inspect {
             grip: None,
             footprints: Footprints::new()?,
             area: 0,
+            contact: None,
+            gaps: Vec::new(),
+            pointer: None,
             show_masks: false,
             show_outlines: true,
             steps: 0,
@@ -69,7 +79,7 @@ impl Inspect {
     /// A solid pixel wins over a clear one, and then B, which is on top.
     fn subject_at(&self, pointer: Vec2) -> Option<usize> {
         let pixel = pointer.floor().as_ivec2();
-        let solid = self.subjects.iter().rposition(|subject| subject.posed().contains(pixel));
+        let solid = self.subjects.iter().rposition(|subject| subject.posed().contains_point(pointer));
         solid.or_else(|| self.subjects.iter().rposition(|subject| subject.sampler()(pixel).is_some()))
     }
 
@@ -122,7 +132,13 @@ impl Inspect {
 
     fn collide(&mut self) -> Duration {
         let start = Instant::now();
-        self.area = self.subjects[0].posed().overlap_area(self.subjects[1].posed());
+        let [a, b] = self.subjects.each_ref().map(Subject::posed);
+        (self.area, self.contact) = (a.overlap_area(b), a.contact(b));
+        self.gaps.clear();
+        if let Some(pointer) = self.pointer {
+            let nearest = [a, b].into_iter().filter_map(|posed| posed.nearest_to(pointer, f32::INFINITY));
+            self.gaps.extend(nearest.map(|point| [pointer, point.into()]).filter(|[from, to]| from != to));
+        }
         let time = start.elapsed();
         self.footprints.update(&self.subjects);
         time
@@ -141,6 +157,7 @@ impl Scene for Inspect {
 
     fn step(&mut self, input: &Input) -> Duration {
         self.steps += 1;
+        self.pointer = input.pointer();
         self.follow_mouse(input);
         self.follow_keys_and_wheel(input);
         self.collide()
@@ -160,7 +177,10 @@ impl Scene for Inspect {
     fn captions(&self) -> Captions {
         Captions {
             status: "inspect | two posed masks".into(),
-            score: if self.area == 0 { "apart".into() } else { format!("{} shared pixels", self.area) },
+            score: match self.contact {
+                Some(contact) => format!("{} shared pixels, {:.1} deep", self.area, contact.depth),
+                None => "apart".into(),
+            },
             keys: "Space select other | M masks | O outlines",
         }
     }

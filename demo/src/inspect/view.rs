@@ -25,6 +25,8 @@ const CHECKS: [Rgba<u8>; 2] = [Rgba([44, 56, 86, 255]), Rgba([50, 63, 95, 255])]
 const TINTS: [Rgba<u8>; 2] = [Rgba([90, 215, 255, 255]), Rgba([255, 150, 200, 255])];
 const SHARED: Rgba<u8> = Rgba([255, 45, 70, 255]);
 const OUTLINE: Rgba<u8> = Rgba([255, 255, 255, 255]);
+const CONTACT: Rgba<u8> = Rgba([255, 225, 80, 255]);
+const GAP: Rgba<u8> = Rgba([140, 255, 170, 255]);
 const PANEL: Rgba<u8> = Rgba([24, 32, 52, 255]);
 const TEXT: Rgba<u8> = Rgba([214, 222, 238, 255]);
 const CARD_SIZE: IVec2 = ivec2(385, 58);
@@ -99,8 +101,30 @@ pub fn draw(scene: &Inspect, canvas: &mut Canvas) {
         for footprint in footprints {
             draw_outlines(canvas, footprint.outlines.get_or_init(|| footprint.pixels.outlines()));
         }
+        draw_queries(canvas, scene);
     }
     draw_panel(canvas, scene);
+}
+
+/// A line to each nearest point, and an arrow as long as the contact is deep.
+fn draw_queries(canvas: &mut Canvas, scene: &Inspect) {
+    let mut pen = Pen::at(canvas, Vec2::ZERO);
+    for &[from, to] in &scene.gaps {
+        pen.line(from, to, 1.0, GAP);
+        pen.disc(to, 3.0, GAP);
+    }
+    if let Some(contact) = scene.contact {
+        let (from, normal) = (Vec2::from(contact.point), Vec2::from(contact.normal));
+        let tip = from + normal * contact.depth;
+        pen.disc(from, 3.0, CONTACT);
+        if normal != Vec2::ZERO {
+            pen.line(from, tip, 2.0, CONTACT);
+            pen.polygon(
+                &[tip + 9.0 * normal, tip + 5.0 * normal.perp(), tip - 5.0 * normal.perp()].map(Vec2::into),
+                CONTACT,
+            );
+        }
+    }
 }
 
 fn with_alpha(Rgba([red, green, blue, _]): Rgba<u8>, alpha: u8) -> Rgba<u8> {
