@@ -90,8 +90,8 @@ impl Sweep<'_> {
         // Faces that share an end get the same value for it, so nothing slips between them.
         let (span, ends) = (face.side.span(), [segment.start, segment.end].map(|end| motion.perp_dot(end - from)));
         let closing = span.perp_dot(motion);
-        if self.stops_at_a_graze && closing == 0.0 && ends[0] == 0.0 && self.pair.fixed.spine().is_some() {
-            // A line, met end on.
+        let is_end_on = |figure: Figure| figure.spine().is_some_and(|spine| spine.perp_dot(motion) == 0.0);
+        if self.stops_at_a_graze && ends[0] == 0.0 && is_end_on(self.pair.fixed) && is_end_on(self.pair.mover) {
             let time = (segment.start - from).dot(motion) / motion.length_squared();
             return (time >= 0.0).then(|| (time, -motion.normalize()));
         }

@@ -6,6 +6,8 @@ mod overlap;
 mod pair;
 mod piece;
 mod skeleton;
+#[cfg(test)]
+mod tests;
 
 use glam::DVec2;
 

@@ -62,7 +62,7 @@ impl Piece {
             })
         };
         let corners = [faces[1].corner, faces[0].corner];
-        let is_round = radius > 0.0 && corners.iter().all(|corner| corner.is_convex());
+        let is_round = radius > 0.0 && corners.iter().all(|corner| corner.is_convex() && !corner.is_straight());
         let arc = is_round.then(|| Self::Arc { corners, center: corners[0].at + corners[1].at, radius });
         [flat(faces[0]), flat(faces[1]), arc]
     }

@@ -58,6 +58,10 @@ impl Corner {
         self.spans[0].perp_dot(self.spans[1]) >= 0.0
     }
 
+    pub fn is_straight(self) -> bool {
+        self.spans[0].perp_dot(self.spans[1]) == 0.0 && self.spans[0].dot(self.spans[1]) > 0.0
+    }
+
     /// Whether the corner lies wholly on the solid side of an edge with this span that runs through it.
     pub fn is_behind(self, span: DVec2) -> bool {
         let [arriving, leaving] = self.spans;
