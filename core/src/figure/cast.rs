@@ -105,8 +105,9 @@ impl Sweep<'_> {
     }
 }
 
-/// Whether two corners that meet tip to tip have a face between them that `motion` does not go into.
+/// Whether two corners that meet tip to tip get past each other, as when `motion` runs along a face between them.
 fn slip_past(a: Corner, b: Corner, motion: DVec2) -> bool {
     let parts = |a: Corner, b: Corner| a.spans.iter().any(|&span| b.is_behind(span) && span.perp_dot(motion) <= 0.0);
-    a.is_convex() && (parts(a, b) || parts(b, a))
+    // A notch stops only what is in it. Where a hole touches an outline, a corner can reach its tip from outside.
+    if a.is_convex() { parts(a, b) || parts(b, a) } else { !a.spans.iter().all(|&span| b.is_behind(span)) }
 }

@@ -7,12 +7,16 @@ use crate::figure::Figure;
 use crate::geom::{precise, rounded};
 use crate::{Capsule, Circle, Polygon};
 
-pub const KINDS: usize = 9;
+pub const KINDS: usize = 10;
 
 type Points = &'static [[i8; 2]];
 
 /// The rings of each polygon, and convex parts that cover it. They overlap, so that no seam looks like a side.
-const POLYGONS: [(&[Points], &[Points]); 5] = [
+const POLYGONS: [(&[Points], &[Points]); 6] = [
+    (
+        &[&[[0, 0], [4, 0], [4, 4], [0, 4]], &[[2, 0], [3, 2], [1, 2]]],
+        &[&[[0, 0], [2, 0], [0, 4]], &[[2, 0], [4, 0], [4, 4]], &[[0, 2], [4, 2], [4, 4], [0, 4]]],
+    ),
     (&[&[[0, 0], [3, 0], [0, 2]]], &[&[[0, 0], [3, 0], [0, 2]]]),
     (&[&[[0, 0], [1, 0], [2, 0], [2, 2], [0, 2], [0, 1]]], &[&[[0, 0], [2, 0], [2, 2], [0, 2]]]),
     (
@@ -62,13 +66,20 @@ pub enum Owned {
 
 pub struct Sample {
     pub owned: Owned,
+    /// Whether a hole touches the outline.
+    pub is_pinched: bool,
     parts: Vec<Vec<DVec2>>,
     radius: f64,
 }
 
 impl Sample {
     pub fn point(at: DVec2) -> Self {
-        Self { owned: Owned::Circle(Circle::new(rounded(at), 0.0)), parts: vec![vec![at]], radius: 0.0 }
+        Self {
+            owned: Owned::Circle(Circle::new(rounded(at), 0.0)),
+            is_pinched: false,
+            parts: vec![vec![at]],
+            radius: 0.0,
+        }
     }
 
     pub fn new(kind: usize, dice: &mut Dice) -> Self {
@@ -77,13 +88,18 @@ impl Sample {
             0 => {
                 let max = at + DVec2::new(dice.number(1, 4), dice.number(1, 4));
                 let parts = vec![vec![at, at.with_x(max.x), max, at.with_y(max.y)]];
-                Self { owned: Owned::Rect(at, max), parts, radius: 0.0 }
+                Self { owned: Owned::Rect(at, max), is_pinched: false, parts, radius: 0.0 }
             }
-            1 => Self { owned: Owned::Circle(Circle::new(rounded(at), radius as f32)), parts: vec![vec![at]], radius },
+            1 => Self {
+                owned: Owned::Circle(Circle::new(rounded(at), radius as f32)),
+                is_pinched: false,
+                parts: vec![vec![at]],
+                radius,
+            },
             2 | 3 => {
                 let (end, radius) = (at + dice.vector(3), if kind == 2 { radius } else { 0.0 });
                 let capsule = Capsule::new(rounded(at), rounded(end), radius as f32);
-                Self { owned: Owned::Capsule(capsule), parts: vec![vec![at, end]], radius }
+                Self { owned: Owned::Capsule(capsule), is_pinched: false, parts: vec![vec![at, end]], radius }
             }
             _ => {
                 let maps = [[1, 0, 0, 1], [0, 1, -1, 0], [-1, 0, 0, -1], [1, 1, -1, 1], [1, 0, 1, 1], [2, 1, 0, -1]];
@@ -94,9 +110,18 @@ impl Sample {
                 let (rings, parts) = POLYGONS[kind - 4];
                 let ring = |ring| place(ring).into_iter().map(rounded);
                 let polygon = Polygon::with_holes(ring(&rings[0]), rings[1..].iter().map(ring)).unwrap();
-                Self { owned: Owned::Polygon(polygon), parts: parts.iter().map(place).collect(), radius: 0.0 }
+                Self {
+                    owned: Owned::Polygon(polygon),
+                    is_pinched: kind == 4,
+                    parts: parts.iter().map(place).collect(),
+                    radius: 0.0,
+                }
             }
         }
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.radius == 0.0 && self.parts[0].len() < 3
     }
 
     pub fn figure(&self) -> Figure<'_> {
