@@ -1,8 +1,9 @@
 //! Drawing a bitmap's summaries, or the bitmap itself, in round its solid pixels.
 
 use super::hull::Span;
+use super::tile::{Tile, bounds_of_words};
 use super::{Bitmap, PADDING};
-use crate::geom::Bounds;
+use crate::geom::{Bounds, Point};
 
 impl Bitmap {
     /// Makes the spans and bounds the least again, after pixels in `erased` have been cleared. It reads outward from
@@ -68,14 +69,18 @@ impl Bitmap {
         }
     }
 
-    /// Cuts the bitmap down to its bounds, in the same memory.
-    pub fn trim(&mut self) {
-        let kept = self.bounds;
-        if kept == self.frame() {
-            return;
-        }
+    /// Lets `draw` add tiles to this clear bitmap, and cuts it down to them, in the same memory. Gives where its new
+    /// corner was; `None` if it is still clear.
+    pub fn draw_and_trim(&mut self, draw: impl FnOnce(&mut dyn FnMut(Point, &Tile))) -> Option<Point> {
+        let mut kept = Bounds::EMPTY;
+        draw(&mut |corner, tile| {
+            kept = kept.union(bounds_of_words(tile, corner));
+            self.blend(corner, tile, |word, bits| word | bits, |_, _, _| {});
+        });
+        let kept = kept.intersection(self.frame());
         if kept.is_empty() {
-            return self.reset(0, 0);
+            self.reset(0, 0);
+            return None;
         }
         let (height, strips, shift) = (kept.height() as usize, (kept.width() as usize).div_ceil(64), kept.left % 64);
         let stride = height + PADDING;
@@ -92,5 +97,6 @@ impl Bitmap {
         self.spans.truncate(strips + 1);
         (self.width, self.height, self.stride) = (kept.width() as u32, height as u32, stride);
         self.summarise();
+        Some(kept.corner())
     }
 }

@@ -60,7 +60,7 @@ impl Bitmap {
     }
 
     /// Calls `changed` with each strip, and its rows, that the tile has bits in.
-    fn blend(
+    pub(super) fn blend(
         &mut self,
         [left, top]: Point,
         tile: &Tile,

@@ -13,7 +13,7 @@
 
 use glam::DVec2;
 
-use super::face::is_face;
+use super::face::{Ends, is_face};
 use super::obstacles::{Obstacle, Obstacles};
 use super::push::{mark_blocked, shortest_escape};
 use crate::Contact;
@@ -26,7 +26,7 @@ use crate::shape::{Form, Raster, meet, shared};
 const MAX_DEPTH: u32 = 256;
 
 /// How far past the shortest way out the lens reaches.
-const LENS: f64 = 12.0;
+const LENS: f64 = 14.0;
 
 /// Offsets are read this far round the shortest way out.
 const RADIUS: i64 = 23;
@@ -90,7 +90,7 @@ fn leaves_by_a_face(blocked: &Patch, escape: Point) -> bool {
         let bit = |across: i64| is_blocked(blocked, [(depth + 1) * dx + across * dy, (depth + 1) * dy + across * dx]);
         [-1, 1].map(|side| (0..=FACE_RADIUS).fold(0, |bits, out| bits | u32::from(bit(side * out)) << out))
     };
-    dx * dy == 0 && is_face(layer)
+    dx * dy == 0 && is_face(Ends::Corners, layer)
 }
 
 /// The sum of the free offsets in the lens that join `escape`.

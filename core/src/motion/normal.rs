@@ -11,7 +11,7 @@ use std::array::from_fn;
 use glam::DVec2;
 use wide::u16x16;
 
-use super::face::is_face;
+use super::face::{Ends, is_face};
 use super::obstacles::Obstacles;
 use crate::bitmap::tile::{TILE_ROWS, Tile, is_clear, solid_rows};
 use crate::bits::{low_bits, ones};
@@ -184,6 +184,7 @@ fn mark_blocked<W: Words>(part: &Tile, around: &[u64], blocked: &mut Tile) {
 fn outward(blocked: Patch, step: Point) -> Point {
     let back = step.map(|along| -along);
     if is_face(
+        Ends::CornersAndRamps,
         #[inline(always)]
         |depth| layer(&blocked, step, depth),
     ) {

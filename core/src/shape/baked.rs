@@ -56,13 +56,12 @@ impl Baked {
     pub(super) fn set_to_part(&mut self, shapes: &[Raster], window: Bounds) -> Result<(), Error> {
         let window = if window.is_empty() { Bounds::EMPTY } else { window };
         self.mask.reset(window.width() as u64, window.height() as u64)?;
-        let bitmap = &mut self.mask.bitmap;
-        shared::for_each_tile(shapes, window, &mut |corner, tile| {
-            bitmap.add_tile(difference(corner, window.corner()), tile);
+        let corner = self.mask.bitmap.draw_and_trim(|add_tile| {
+            shared::for_each_tile(shapes, window, &mut |corner, tile| {
+                add_tile(difference(corner, window.corner()), tile)
+            });
         });
-        self.position =
-            if bitmap.bounds().is_empty() { [0, 0] } else { sum(window.corner(), bitmap.bounds().corner()) };
-        bitmap.trim();
+        self.position = corner.map_or([0, 0], |corner| sum(window.corner(), corner));
         Ok(())
     }
 }

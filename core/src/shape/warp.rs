@@ -127,23 +127,29 @@ impl Kernel for Clip<'_> {
     fn run<S: Simd>(self) {
         let Self { warp, corner: [left, top], tile } = self;
         let (sampler, [dx, dy]) = (Sampler::new(warp), [left & (BLOCK - 1), top & (BLOCK - 1)]);
-        // The tile among whole blocks, as nine bytes a row.
-        let (mut wide, rows) = ([[0; 16]; TILE_ROWS + BLOCK as usize], dy as usize..dy as usize + TILE_ROWS);
-        for (row, &word) in wide[rows.clone()].iter_mut().zip(&*tile) {
-            *row = (u128::from(word) << dx).to_le_bytes();
+        // The tile among whole blocks: 64 columns of them, and one more.
+        let (mut rows, used) = ([[0; TILE_ROWS + BLOCK as usize]; 2], dy as usize..dy as usize + TILE_ROWS);
+        for (row, &word) in used.clone().zip(&*tile) {
+            (rows[0][row], rows[1][row]) = (word << dx, word >> 1 >> (63 - dx));
         }
-        for (rows, top) in wide.as_chunks_mut::<8>().0.iter_mut().zip((top - dy..top + TILE_ROWS as i64).step_by(8)) {
-            let columns = rows.iter().fold(0, |columns, &row| columns | u128::from_le_bytes(row));
-            for byte in columns.trailing_zeros() as usize / 8..16 - columns.leading_zeros() as usize / 8 {
-                let (corner, wanted) =
-                    ([left - dx + 8 * byte as i64, top], u64::from_le_bytes(rows.map(|row| row[byte])));
-                let may_hold = wanted != 0 && sampler.may_hold::<S::Words>(Bounds::new(corner, [BLOCK; 2]));
-                let solid = if may_hold { sampler.block::<S::Ints>(corner, wanted) } else { 0 };
-                rows.iter_mut().zip(solid.to_le_bytes()).for_each(|(row, solid)| row[byte] = solid);
+        for (rows, left) in rows.iter_mut().zip([left - dx, left - dx + 64]) {
+            for (rows, top) in rows.as_chunks_mut::<8>().0.iter_mut().zip((top - dy..).step_by(8)) {
+                let (mut columns, mut kept) = (rows.iter().fold(0, |columns, row| columns | row), [0; 8]);
+                while columns != 0 {
+                    let shift = columns.trailing_zeros() & !7;
+                    let corner = [left + i64::from(shift), top];
+                    columns &= !(0xff << shift);
+                    if sampler.may_hold::<S::Words>(Bounds::new(corner, [BLOCK; 2])) {
+                        let wanted = u64::from_le_bytes(rows.map(|row| (row >> shift) as u8));
+                        let solid = sampler.block::<S::Ints>(corner, wanted).to_le_bytes();
+                        kept.iter_mut().zip(solid).for_each(|(row, byte)| *row |= u64::from(byte) << shift);
+                    }
+                }
+                *rows = kept;
             }
         }
-        for (word, &row) in tile.iter_mut().zip(&wide[rows]) {
-            *word = (u128::from_le_bytes(row) >> dx) as u64;
+        for (row, word) in used.zip(tile) {
+            *word = rows[0][row] >> dx | rows[1][row] << 1 << (63 - dx);
         }
     }
 }
