@@ -118,3 +118,42 @@ fn bad_layouts_are_refused() {
     let ragged: [BitVec; 2] = [BitVec::repeat(true, 3), BitVec::repeat(true, 4)];
     assert!(matches!(Mask::from_bit_rows(&ragged), Err(Error::RaggedRows { row: 1, .. })));
 }
+
+#[test]
+fn a_frame_packed_on_its_side_turns_back() {
+    let (packed, frame) = (Picture::parse("##/.#/.#").mask(), Picture::parse("###/#..").mask());
+    assert_eq!(packed.rotated_ccw(), frame);
+    assert_eq!(frame.rotated_cw(), packed);
+}
+
+#[test]
+fn turning_and_padding_move_each_pixel() {
+    on_every_backend(60, |rng| {
+        let picture = Picture::random(200, rng);
+        let (mask, Picture { width, height, .. }) = (picture.mask(), &picture);
+        let turned = |from: &dyn Fn(i32, i32) -> [i32; 2]| {
+            Picture::from_fn(*height, *width, |[x, y]| picture.get(from(x, y))).mask()
+        };
+        assert_eq!(mask.transposed(), turned(&|x, y| [y, x]));
+        assert_eq!(mask.rotated_cw(), turned(&|x, y| [y, height - 1 - x]));
+        assert_eq!(mask.rotated_ccw(), turned(&|x, y| [width - 1 - y, x]));
+
+        let [left, top, right, bottom] = [(); 4].map(|()| rng.i32(0..140) * rng.i32(0..2));
+        let size = [left + width + right, top + height + bottom];
+        let padded = mask.padded(size.map(i32::unsigned_abs), [left, top].map(i32::unsigned_abs)).unwrap();
+        let expected = Picture::from_fn(size[0], size[1], |[x, y]| picture.get([x - left, y - top])).mask();
+        assert_eq!((padded.solid_bounds(), &padded), (expected.solid_bounds(), &expected));
+    });
+    for [width, height] in [[0, 0], [0, 70], [70, 0]] {
+        assert_eq!(Mask::new(width, height).unwrap().rotated_cw(), Mask::new(height, width).unwrap());
+    }
+}
+
+#[test]
+fn padding_never_cuts_a_frame() {
+    let frame = Picture::full(3, 2).mask();
+    for (size, offset) in [([2, 2], [0, 0]), ([4, 4], [2, 0]), ([4, 4], [0, 3]), ([4, 4], [u32::MAX; 2])] {
+        assert!(matches!(frame.padded(size, offset), Err(Error::OutsideImage { .. })));
+    }
+    assert!(matches!(frame.padded([u32::MAX; 2], [0, 0]), Err(Error::TooLarge { .. })));
+}

@@ -1,8 +1,9 @@
-//! New masks from old: flipped and resized.
+//! New masks from old: flipped, turned, padded and resized.
 
-use super::{MAX_PIXELS, Mask, check_size};
-use crate::Error;
+use super::{MAX_PIXELS, Mask, check_inside, check_size};
 use crate::bitmap::Bitmap;
+use crate::geom::saturate;
+use crate::{Error, Rect};
 
 impl Mask {
     /// Mirrored, left for right.
@@ -22,6 +23,43 @@ impl Mask {
         Self {
             bitmap: Bitmap::from_words(self.width(), self.height(), |strip, row| self.bitmap.strip(strip)[last - row]),
         }
+    }
+
+    /// Mirrored in the diagonal from the top-left corner: pixel (x, y) becomes (y, x).
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        Self { bitmap: transposed(&self.bitmap) }
+    }
+
+    /// Turned a quarter clockwise, as seen with y down: the top row becomes the right column.
+    #[must_use]
+    pub fn rotated_cw(&self) -> Self {
+        self.flipped_y().transposed()
+    }
+
+    /// Turned a quarter anticlockwise, as seen with y down: the top row becomes the left column.
+    #[must_use]
+    pub fn rotated_ccw(&self) -> Self {
+        self.transposed().flipped_y()
+    }
+
+    /// A clear mask of `size`, with this one's top-left corner at `offset`. It undoes an atlas's trimming.
+    ///
+    /// # Errors
+    /// If the size is past the limits, or this mask does not fit in it at that offset.
+    pub fn padded(&self, size: impl Into<[u32; 2]>, offset: impl Into<[u32; 2]>) -> Result<Self, Error> {
+        self.padded_to(size.into(), offset.into())
+    }
+
+    fn padded_to(&self, [width, height]: [u32; 2], offset: [u32; 2]) -> Result<Self, Error> {
+        let offset @ [left, top] = offset.map(i64::from);
+        check_size(width.into(), height.into(), MAX_PIXELS)?;
+        check_inside(Rect::new(saturate(offset), [self.width(), self.height()]), width, height)?;
+        let mut padded = Self::new(width, height)?;
+        if !self.bitmap.bounds().is_empty() {
+            padded.bitmap.rewrite(|strip, row, _| self.bitmap.word_at([strip as i64 * 64 - left, row as i64 - top]));
+        }
+        Ok(padded)
     }
 
     /// Stretched to a new size: each pixel takes the one that its centre falls in.
