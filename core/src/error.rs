@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::{Backend, Rect};
 
 /// Why something could not be built. The message names the cause, the value and the limit.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what its fields are")]
 pub enum Error {

@@ -19,4 +19,5 @@ mod polygons;
 mod poses;
 mod shapes;
 mod sheets;
+mod values;
 mod walking;

@@ -27,7 +27,8 @@ const MAX_OFFSETS: u64 = 1 << 28;
 /// assert!(hits.iter().eq([1]));
 /// # Ok::<(), hitmask::Error>(())
 /// ```
-#[derive(Clone)]
+#[doc(alias = "convolve")]
+#[derive(Clone, PartialEq, Eq)]
 pub struct HitMap {
     /// Positions of the second mask, from the first, at which their solid bounds meet.
     offsets: Bounds,

@@ -10,7 +10,7 @@ pub(super) const WORD: usize = usize::BITS as usize;
 
 /// Which items of a list were hit, one bit each. Keep it between frames: each query overwrites it and
 /// reuses its memory.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Hits {
     /// Bits past `length` are zero.
     words: Vec<usize>,

@@ -6,6 +6,7 @@ use crate::geom::{Bounds, widen};
 
 impl Mask {
     /// Makes one pixel solid or clear. A pixel outside the image is ignored.
+    #[doc(alias("set_at"))]
     pub fn set(&mut self, pixel: impl Into<[i32; 2]>, solid: bool) {
         self.set_pixel(pixel.into(), solid);
     }

@@ -27,6 +27,7 @@ impl Mask {
     ///
     /// # Errors
     /// [`Error::File`], if the file is missing, cut short, corrupt, too large or no image.
+    #[doc(alias("sprite_add"))]
     pub fn open(path: impl AsRef<Path>, solid: Solid) -> Result<Self, Error> {
         Self::open_path(path.as_ref(), solid)
     }

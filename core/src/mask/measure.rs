@@ -5,7 +5,7 @@ use crate::Rect;
 use crate::bits::ones;
 
 /// The solid pixels `left..right` of a row, with a clear pixel or the image's edge at each end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Run {
     pub row: u32,
     pub left: u32,
@@ -14,6 +14,7 @@ pub(crate) struct Run {
 
 impl Mask {
     /// The least rectangle round the solid pixels; `None` if there are none.
+    #[doc(alias("get_bounding_rect", "sprite_get_bbox_left"))]
     pub fn solid_bounds(&self) -> Option<Rect> {
         Rect::of(self.bitmap.bounds())
     }
@@ -26,6 +27,7 @@ impl Mask {
 
     /// The angle of the solid pixels' long axis, from +x toward +y, within ±π/2; `None` if there are none.
     /// A shape with no long axis gives 0.
+    #[doc(alias("angle"))]
     pub fn orientation(&self) -> Option<f32> {
         let Moments { count, x, y, xx, xy, yy } = self.moments()?;
         let (wider, slant) = (count * (xx - yy) - x * x + y * y, count * xy - x * y);

@@ -11,6 +11,7 @@ mod reshape;
 mod sheet;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use measure::Run;
 pub use pixels::{Pixels, Solid};
@@ -37,6 +38,7 @@ const MAX_PIXELS: u64 = 1 << 30;
 /// assert!(!wedge.at([0, 0]).overlaps(wedge.at([4, -4]))); // The boxes overlap; the pixels do not.
 /// # Ok::<(), hitmask::Error>(())
 /// ```
+#[doc(alias("bitmask", "mask_index", "sprite_collision_mask"))]
 #[derive(Clone)]
 pub struct Mask {
     pub(crate) bitmap: Bitmap,
@@ -56,6 +58,7 @@ impl Mask {
     ///
     /// # Errors
     /// If the size is past the limits.
+    #[doc(alias("from_threshold"))]
     pub fn from_fn(width: u32, height: u32, mut is_solid: impl FnMut([i32; 2]) -> bool) -> Result<Self, Error> {
         Self::from_runs(width, height, &mut |[left, y], count| {
             let (mut word, mut bit) = (0, 0);
@@ -79,12 +82,14 @@ impl Mask {
 
     /// The width in pixels.
     #[inline]
+    #[doc(alias("get_size", "sprite_get_width"))]
     pub fn width(&self) -> u32 {
         self.bitmap.width()
     }
 
     /// The height in pixels.
     #[inline]
+    #[doc(alias("get_size", "sprite_get_height"))]
     pub fn height(&self) -> u32 {
         self.bitmap.height()
     }
@@ -95,6 +100,7 @@ impl Mask {
     }
 
     /// Whether a pixel is solid; false outside the image.
+    #[doc(alias("get_at"))]
     pub fn get(&self, pixel: impl Into<[i32; 2]>) -> bool {
         self.is_solid(pixel.into())
     }
@@ -130,6 +136,13 @@ impl PartialEq for Mask {
 }
 
 impl Eq for Mask {}
+
+/// Like equality, it depends on the size and the pixels, and not on the edits that made them.
+impl Hash for Mask {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.width(), self.height(), self.bitmap.words()).hash(state);
+    }
+}
 
 impl fmt::Debug for Mask {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

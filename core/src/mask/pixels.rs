@@ -38,7 +38,7 @@ impl Solid {
 /// assert_eq!(Mask::from_pixels(right_column, Solid::NotColor([255, 0, 255]))?.count(), 2);
 /// # Ok::<(), hitmask::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pixels<'a> {
     buffer: Buffer<'a>,
     width: u32,
@@ -47,7 +47,7 @@ pub struct Pixels<'a> {
     rect: Rect,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Buffer<'a> {
     Rgba(&'a [u8]),
     Bgra(&'a [u8]),
@@ -88,6 +88,26 @@ impl<'a> Pixels<'a> {
         Self { rect, ..self }
     }
 
+    /// The whole image's width in pixels.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// The whole image's height in pixels.
+    pub fn height(self) -> u32 {
+        self.height
+    }
+
+    /// What [`Pixels::with_stride`] was given; `None` if rows follow each other with no gap.
+    pub fn stride(self) -> Option<usize> {
+        self.stride
+    }
+
+    /// The part that is read: by default, the whole image.
+    pub fn rect(self) -> Rect {
+        self.rect
+    }
+
     fn new(width: u32, height: u32, buffer: Buffer<'a>) -> Self {
         Self { buffer, width, height, stride: None, rect: Rect::new([0, 0], [width, height]) }
     }
@@ -125,6 +145,7 @@ impl Mask {
     ///
     /// # Errors
     /// If the size is past the limits, or `rgba` is not exactly `width × height × 4` bytes.
+    #[doc(alias("from_surface"))]
     pub fn from_rgba(width: u32, height: u32, rgba: &[u8], solid: Solid) -> Result<Self, Error> {
         Self::from_pixels(Pixels::rgba(width, height, rgba), solid)
     }
@@ -149,6 +170,7 @@ impl Mask {
     }
 
     /// Rows of red, green, blue and alpha bytes in two colours, for debug drawing.
+    #[doc(alias("to_surface"))]
     pub fn to_rgba(&self, solid: [u8; 4], clear: [u8; 4]) -> Vec<u8> {
         let width = self.width() as usize;
         let mut pixels = vec![clear; width * self.height() as usize];

@@ -7,7 +7,7 @@ use crate::bits::low_bits;
 use crate::geom::Bounds;
 
 /// Solid pixels that are joined by their sides or corners, from [`Mask::regions`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
     /// In reading order, and never none.
     pub(crate) runs: Vec<Run>,
@@ -62,6 +62,7 @@ pub(crate) enum Joined {
 
 impl Mask {
     /// The 8-connected regions, in the reading order of their first pixels.
+    #[doc(alias("connected_component", "connected_components", "get_bounding_rects"))]
     pub fn regions(&self) -> Vec<Region> {
         self.regions_joined(Joined::BySidesOrCorners)
     }

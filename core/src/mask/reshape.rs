@@ -8,6 +8,7 @@ use crate::{Error, Rect};
 impl Mask {
     /// Mirrored, left for right.
     #[must_use]
+    #[doc(alias("flip"))]
     pub fn flipped_x(&self) -> Self {
         let width = i64::from(self.width());
         let word = |strip: usize, row: usize| {
@@ -18,6 +19,7 @@ impl Mask {
 
     /// Mirrored, top for bottom.
     #[must_use]
+    #[doc(alias("flip"))]
     pub fn flipped_y(&self) -> Self {
         let last = (self.height() as usize).saturating_sub(1);
         Self {
@@ -66,6 +68,7 @@ impl Mask {
     ///
     /// # Errors
     /// If the size is past the limits.
+    #[doc(alias("scale"))]
     pub fn resized(&self, width: u32, height: u32) -> Result<Self, Error> {
         check_size(width.into(), height.into(), MAX_PIXELS)?;
         // Rows are whole words, so columns are resized as the rows of the transpose.

@@ -33,6 +33,21 @@ impl Grid {
         Self { spacing: spacing.into(), ..self }
     }
 
+    /// The width and height of a cell.
+    pub fn cell_size(self) -> [u32; 2] {
+        self.cell
+    }
+
+    /// The pixels left of, and above, the first cell.
+    pub fn margin(self) -> [u32; 2] {
+        self.margin
+    }
+
+    /// The pixels between columns, and between rows.
+    pub fn spacing(self) -> [u32; 2] {
+        self.spacing
+    }
+
     /// The cell at a column and row, for [`Mask::cropped`] or for drawing. Its position saturates.
     pub fn cell(self, place: impl Into<[u32; 2]>) -> Rect {
         let place = place.into();
@@ -51,6 +66,7 @@ impl Mask {
     ///
     /// # Errors
     /// If the rectangle is not wholly inside the image.
+    #[doc(alias("subsurface"))]
     pub fn cropped(&self, rect: Rect) -> Result<Self, Error> {
         check_inside(rect, self.width(), self.height())?;
         let [left, top] = rect.pixels().corner();

@@ -90,7 +90,7 @@ impl Arena {
     /// Keeps circles inside `frame` too.
     #[must_use]
     pub fn with_frame(self, frame: Polygon) -> Self {
-        Self { magnitude: self.magnitude.max(frame.magnitude), frame: Some(frame), ..self }
+        Self { magnitude: self.index.extent().magnitude().max(frame.magnitude), frame: Some(frame), ..self }
     }
 
     /// The obstacles, in the order given.
@@ -177,6 +177,19 @@ fn allowed(motion: DVec2, normal: DVec2, other: Option<DVec2>) -> DVec2 {
     let clears = |velocity: DVec2, normal: DVec2| velocity.dot(normal) >= -PARALLEL_SINE * motion.length();
     let options = [(along(normal), other), (along(other), normal)];
     options.into_iter().find(|&(velocity, wall)| clears(velocity, wall)).map_or(DVec2::ZERO, |(velocity, _)| velocity)
+}
+
+/// An arena with no obstacles and no frame.
+impl Default for Arena {
+    fn default() -> Self {
+        Self::indexing(Vec::new())
+    }
+}
+
+impl PartialEq for Arena {
+    fn eq(&self, other: &Self) -> bool {
+        self.obstacles == other.obstacles && self.frame == other.frame
+    }
 }
 
 impl fmt::Debug for Arena {

@@ -3,7 +3,7 @@
 use crate::geom::precise;
 
 /// A solid disc. One with a negative radius, or a number that is not finite, hits nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Circle {
     center: [f32; 2],
     radius: f32,

@@ -4,7 +4,7 @@ use super::segment::Segment;
 use crate::geom::precise;
 
 /// A directed edge, from one point to another.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Edge {
     start: [f32; 2],
     end: [f32; 2],

@@ -149,6 +149,11 @@ impl Polygon {
         (self.rings().map(|ring| validate::doubled_area(ring.iter().copied())).sum::<f64>() / 2.0) as f32
     }
 
+    /// [`Polygon::rings`] before any placing.
+    pub(crate) fn built_rings(&self) -> impl Iterator<Item = &[[f32; 2]]> {
+        self.every_ring().map(Ring::built)
+    }
+
     fn every_ring(&self) -> impl Iterator<Item = &Ring> {
         std::iter::once(&self.outline).chain(self.holes.as_ref().map_or(&[][..], |holes| &holes.rings))
     }
@@ -208,6 +213,13 @@ impl Polygon {
                 holes.index.search(probe, |probe, hole| holes.rings[hole].probe(probe));
             }
         }
+    }
+}
+
+/// Polygons are equal when they have the same vertices in the same order, both as built and as placed.
+impl PartialEq for Polygon {
+    fn eq(&self, other: &Self) -> bool {
+        self.rings().eq(other.rings()) && self.built_rings().eq(other.built_rings())
     }
 }
 

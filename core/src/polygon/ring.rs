@@ -99,6 +99,11 @@ impl Ring {
         &self.vertices[..self.vertices.len() - 1]
     }
 
+    /// The vertices before any placing.
+    pub fn built(&self) -> &[[f32; 2]] {
+        self.unplaced.split_last().map_or(self.vertices(), |(_, open)| open)
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = [[f32; 2]; 2]> {
         self.vertices.windows(2).map(|ends| [ends[0], ends[1]])
     }

@@ -8,7 +8,7 @@ use crate::{Error, Mask};
 const LOOSE_SIDE: i64 = 1024;
 
 /// World pixels kept as a mask and its position, such as a baked pose or the overlap of two shapes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Baked {
     pub(crate) mask: Mask,
     pub(crate) position: Point,

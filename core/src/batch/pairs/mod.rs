@@ -81,6 +81,7 @@ impl PairFinder {
     ///
     /// # Panics
     /// If either list has more than `u32::MAX` items.
+    #[doc(alias("groupcollide"))]
     pub fn between<'a, 'b, A: Sync, B: Sync, P: Shape, Q: Shape>(
         &mut self,
         first: &'a [A],
@@ -181,6 +182,13 @@ fn threads_for(list: &dyn List) -> usize {
     let to_place = if count > 0 { list.form(count / 2).nanoseconds_to_place() } else { 0 };
     // The work is in several parallel steps, each of which has a wait at its end.
     threads::worth(count as u64 * (NANOSECONDS_TO_SORT + to_place) / 2)
+}
+
+/// A finder keeps only scratch memory between calls, so its clone is a new finder.
+impl Clone for PairFinder {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
 }
 
 impl fmt::Debug for PairFinder {
