@@ -121,7 +121,7 @@ fn bad_layouts_are_refused() {
 
 #[test]
 fn a_frame_packed_on_its_side_turns_back() {
-    let (packed, frame) = (Picture::parse("##/.#/.#").mask(), Picture::parse("###/#..").mask());
+    let (packed, frame) = (Picture::parse("## .# .#").mask(), Picture::parse("### #..").mask());
     assert_eq!(packed.rotated_ccw(), frame);
     assert_eq!(frame.rotated_cw(), packed);
 }

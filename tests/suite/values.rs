@@ -17,7 +17,7 @@ fn getters_give_what_constructors_took() {
 
 #[test]
 fn equality_and_hashes_ignore_edit_history() {
-    let (state, probe) = (RandomState::new(), Picture::parse("#./.#").mask());
+    let (state, probe) = (RandomState::new(), Picture::parse("#. .#").mask());
     on_every_backend(20, |rng| {
         let picture = Picture::random(90, rng);
         let (fresh, mut dug) = (picture.mask(), Picture::full(picture.width, picture.height).mask());
