@@ -33,10 +33,11 @@
 //!
 //! # Features
 //!
-//! Both are on by default, and every query exists without them.
+//! `image` and `rayon` are on by default. Every query exists with no feature.
 //!
 //! - `image`: masks from image files.
 //! - `rayon`: long lists and crowds run on the caller's current rayon pool, where that pays.
+//! - `serde`: masks, poses, shapes and walkers can be saved, and go on exactly when loaded.
 #![warn(missing_docs)]
 
 mod batch;
@@ -51,6 +52,8 @@ mod motion;
 mod outline;
 mod pin;
 mod polygon;
+#[cfg(feature = "serde")]
+mod saved;
 mod shape;
 #[allow(unsafe_code)]
 mod simd;

@@ -15,6 +15,7 @@ mod stepping;
 #[doc = include_str!("../../docs/shapes.md")]
 #[doc = include_str!("../../docs/guide.md")]
 #[doc = include_str!("../../docs/engines.md")]
+#[doc = include_str!("../../docs/saving.md")]
 struct Docs;
 
 use std::sync::{Mutex, PoisonError};

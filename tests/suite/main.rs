@@ -18,6 +18,7 @@ mod polygon_building;
 mod polygons;
 mod poses;
 mod shapes;
+mod saving;
 mod sheets;
 mod values;
 mod walking;

@@ -59,6 +59,9 @@ pub struct Polygon {
     extent: Extent,
     magnitude: f32,
     is_small_and_convex: bool,
+    /// The position and angle of the last `place`.
+    #[cfg(feature = "serde")]
+    pub(crate) placement: Option<([f32; 2], f32)>,
 }
 
 #[derive(Clone)]
@@ -97,7 +100,15 @@ impl Polygon {
             Box::new(Holes { index: Index::new(rings.len(), |hole| rings[hole].extent), rings })
         });
         let outline = Ring::new(&rings[0]);
-        let mut polygon = Self { outline, holes, extent: Extent::EMPTY, magnitude: 0.0, is_small_and_convex: false };
+        let mut polygon = Self {
+            outline,
+            holes,
+            extent: Extent::EMPTY,
+            magnitude: 0.0,
+            is_small_and_convex: false,
+            #[cfg(feature = "serde")]
+            placement: None,
+        };
         polygon.measure();
         polygon
     }
@@ -111,6 +122,8 @@ impl Polygon {
     }
 
     fn place_at(&mut self, position: [f32; 2], radians: f32) {
+        #[cfg(feature = "serde")]
+        self.placement.replace((position, radians));
         let (position, (sin, cos)) = (precise(position), libm::sincos(radians.into()));
         // Out of range is marked by a value that is, so that the index never holds a NaN.
         let usable = position.is_finite() && radians.is_finite();

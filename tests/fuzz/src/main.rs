@@ -7,6 +7,7 @@ mod masks;
 mod motion;
 mod paths;
 mod queries;
+mod saves;
 mod values;
 
 use arbitrary::Arbitrary;
@@ -20,6 +21,7 @@ enum Call {
     Query(queries::Query),
     Move(motion::Move),
     Path(paths::Path),
+    Load(saves::Load),
 }
 
 /// What a game keeps between frames, so that leftovers of one call can spoil the next.
@@ -46,6 +48,7 @@ fuzz_target!(init: pin_backend(), |input: (u8, Vec<Call>)| {
             Call::Query(query) => query.check(&sprites, &mut buffers),
             Call::Move(motion) => motion.check(&sprites),
             Call::Path(path) => path.check(&sprites),
+            Call::Load(load) => load.check(&mut sprites),
         }
     }
 });

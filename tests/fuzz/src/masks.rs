@@ -22,6 +22,10 @@ impl Sprites {
         )
     }
 
+    pub fn replace(&mut self, slot: u8, mask: Mask) {
+        self.0[usize::from(slot) % 3] = Sprite { picture: Picture::of(&mask), mask };
+    }
+
     pub fn get(&self, slot: u8) -> &Sprite {
         &self.0[usize::from(slot) % 3]
     }
