@@ -84,9 +84,12 @@ fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> 
             for obstacle in obstacles.near(swept).filter(|obstacle| swept.may_meet(obstacle.raster.bounds())) {
                 mark_blocked(mover, obstacle.raster, &mut tile);
             }
-            for (y, blocked) in (top..).zip(tile).filter(|&(_, blocked)| blocked != u64::MAX) {
-                let free = either_side(!blocked, -left).map(|bit| left + bit);
-                best = free.map(|x| (x * x + y * y, sign * y, sign * x)).fold(best, Ord::min);
+            for (y, blocked) in (top..).zip(tile) {
+                if blocked != u64::MAX && y * y <= best.0 {
+                    for x in either_side(!blocked, -left).map(|bit| left + bit) {
+                        best = best.min((x * x + y * y, sign * y, sign * x));
+                    }
+                }
             }
         }
     }
