@@ -27,7 +27,7 @@ enum SavedMask {
 impl SavedMask {
     fn of(mask: &Mask) -> Self {
         let solid = mask.solid_bounds().unwrap_or_default();
-        let (bounds, row_bytes) = (solid.bounds(), solid.size[0].div_ceil(8) as usize);
+        let (bounds, row_bytes) = (solid.pixels(), solid.size[0].div_ceil(8) as usize);
         let mut rows = Vec::with_capacity(row_bytes * solid.size[1] as usize);
         for y in bounds.top..bounds.bottom {
             let words = (bounds.left..bounds.right).step_by(64).map(|x| mask.bitmap.word_at([x, y]));
