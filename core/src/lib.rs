@@ -14,6 +14,7 @@
 //!
 //! | To | Start at |
 //! |---|---|
+//! | Keep colliders under your own keys, with layers, events and queries | [`World`] |
 //! | Make, cut, edit or trace a mask | [`Mask`] |
 //! | Test two shapes, or one against a list | [`Placed`], [`Posed`] with rotation and scale, and every other [`Shape`] |
 //! | Test one sprite against many copies of another | [`HitMap`] |
@@ -57,6 +58,7 @@ mod saved;
 mod shape;
 #[allow(unsafe_code)]
 mod simd;
+mod world;
 
 pub use batch::{HitMap, Hits, PairFinder};
 pub use error::Error;
@@ -66,3 +68,4 @@ pub use motion::{Impact, Push, RayHit, Surface, Surfaces, Walker};
 pub use polygon::{Arena, Capsule, Circle, Contact, Edge, Polygon, Slide, Strike, Wall};
 pub use shape::{AnyShape, Baked, Placed, Pose, Posed, Shape, snap};
 pub use simd::Backend;
+pub use world::{Collider, Events, Filter, OwnedShape, World};

@@ -3,12 +3,12 @@
 mod against;
 mod hit_map;
 mod hits;
-mod list;
+pub(crate) mod list;
 mod pairs;
 mod scan;
 #[cfg(all(test, feature = "rayon"))]
 mod tests;
-mod threads;
+pub(crate) mod threads;
 
 pub use hit_map::HitMap;
 pub use hits::Hits;

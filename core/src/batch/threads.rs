@@ -11,7 +11,7 @@ const CROSSOVER: u64 = if cfg!(test) { 1 } else { 80_000 };
 
 /// How many threads should share a job that takes one thread about `nanoseconds`.
 #[inline]
-pub(super) fn worth(nanoseconds: u64) -> usize {
+pub(crate) fn worth(nanoseconds: u64) -> usize {
     match nanoseconds {
         #[cfg(feature = "rayon")]
         CROSSOVER.. => rayon::current_num_threads(),
@@ -36,7 +36,7 @@ pub(super) fn both(a: impl FnOnce() + Send, b: impl FnOnce() + Send) {
 }
 
 /// Runs `work` on each run of `length` items, with where it starts. A single run stays on this thread.
-pub(super) fn for_each_run<T: Send>(items: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+pub(crate) fn for_each_run<T: Send>(items: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Sync) {
     let runs = items.len().div_ceil(length);
     for_each_run_with(items, length, &mut vec![(); runs], |first, run, ()| work(first, run));
 }

@@ -130,9 +130,26 @@ impl Polygon {
         let to = |point| {
             if usable { rounded(position + DVec2::new(cos, sin).rotate(precise(point))) } else { [f32::MAX; 2] }
         };
-        self.outline.place(to);
+        self.refit(|_, ring| ring.place(to));
+    }
+
+    /// Moves each vertex to `to(ring, vertex)`. If that mirrors the polygon, the rings are reversed to keep their winding.
+    pub(crate) fn set_vertices(&mut self, is_mirrored: bool, to: &dyn Fn(usize, usize) -> [f32; 2]) {
+        self.refit(|number, ring| {
+            let count = ring.vertices().len();
+            ring.set_vertices(|index| to(number, if is_mirrored { count - index } else { index } % count));
+        });
+    }
+
+    /// The vertices of the outline, which is ring 0, or of a hole.
+    pub(crate) fn ring(&self, number: usize) -> &[[f32; 2]] {
+        self.holes.as_ref().filter(|_| number > 0).map_or(&self.outline, |holes| &holes.rings[number - 1]).vertices()
+    }
+
+    fn refit(&mut self, change: impl Fn(usize, &mut Ring)) {
+        change(0, &mut self.outline);
         if let Some(Holes { rings, index }) = self.holes.as_deref_mut() {
-            rings.iter_mut().for_each(|ring| ring.place(to));
+            (1..).zip(&mut *rings).for_each(|(number, ring)| change(number, ring));
             index.refit(|hole| rings[hole].extent);
         }
         self.measure();

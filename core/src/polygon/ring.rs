@@ -78,7 +78,14 @@ impl Ring {
         if self.unplaced.is_empty() {
             self.unplaced.clone_from(&self.vertices);
         }
-        self.vertices.iter_mut().zip(&self.unplaced).for_each(|(vertex, &built)| *vertex = to(built));
+        let built = std::mem::take(&mut self.unplaced);
+        self.set_vertices(|index| to(built[index]));
+        self.unplaced = built;
+    }
+
+    /// The first vertex is asked for again after the last.
+    pub fn set_vertices(&mut self, to: impl Fn(usize) -> [f32; 2]) {
+        self.vertices.iter_mut().enumerate().for_each(|(index, vertex)| *vertex = to(index));
         for (index, edges) in self.edge_lanes.iter_mut().enumerate() {
             *edges = EdgeLanes::new(chain(&self.vertices, index, 4));
         }

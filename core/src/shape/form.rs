@@ -44,7 +44,11 @@ impl Form<'_> {
                 let spare = min.abs().max(max.abs()) * 1e-12;
                 [min - spare, max + spare]
             }
-            Self::Nothing | Self::Placed(_) | Self::Warped(_) => self.bounds().centers(),
+            Self::Nothing | Self::Placed(_) | Self::Warped(_) => {
+                // Pixels are sampled a little past their centres.
+                let [min, max] = self.bounds().centers();
+                [min, max + 0.25]
+            }
         }
     }
 

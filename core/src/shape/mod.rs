@@ -21,6 +21,7 @@ pub use any::AnyShape;
 pub use baked::Baked;
 pub(crate) use form::Form;
 pub use placed::Placed;
+pub(crate) use pose::landing;
 pub use pose::{Pose, snap};
 pub use posed::Posed;
 pub(crate) use raster::Raster;

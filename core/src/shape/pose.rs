@@ -3,7 +3,7 @@
 use glam::{DMat2, DVec2};
 
 use super::warp::SAMPLE;
-use crate::geom::{Point, WORLD, precise, saturate};
+use crate::geom::{Point, WORLD, nearest_whole, precise, saturate};
 
 /// How a sprite is drawn: an image point p lands at `position + R(rotation) · scale · (p − pivot)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Pose {
     }
 
     #[inline(always)]
-    pub(super) fn matrix(self) -> DMat2 {
+    pub(crate) fn matrix(self) -> DMat2 {
         let (sin, cos) = if self.rotation == 0.0 { (0.0, 1.0) } else { libm::sincos(self.rotation.into()) };
         // An `f32` cannot say a quarter turn exactly, and far from the pivot its error would outgrow the nudge.
         let rounding = f64::from(self.rotation.abs().min(100.0) * f32::EPSILON);
@@ -96,10 +96,12 @@ fn snapped(position: [f32; 2]) -> [i32; 2] {
 }
 
 #[inline(always)]
-pub(super) fn landing(corner: DVec2) -> Point {
+pub(crate) fn landing(corner: DVec2) -> Point {
     let ceiling = |value: f64| {
-        let value = if value.is_nan() { -WORLD } else { value.clamp(-WORLD, WORLD) };
-        value as i64 + i64::from((value as i64 as f64) < value)
+        // In this order, a NaN gives the least.
+        let value = if value > -WORLD { if value < WORLD { value } else { WORLD } } else { -WORLD };
+        let nearest = nearest_whole(value);
+        nearest + i64::from((nearest as f64) < value)
     };
     [ceiling(corner.x - SAMPLE.x), ceiling(corner.y - SAMPLE.y)]
 }

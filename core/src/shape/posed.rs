@@ -32,28 +32,35 @@ pub struct Posed<'a>(Form<'a>);
 impl Mask {
     /// This mask as `pose` draws it. It allocates nothing, so make one each frame.
     pub fn posed(&self, pose: Pose) -> Posed<'_> {
-        Posed::new(self, pose.matrix(), precise(pose.position), precise(pose.pivot))
+        Posed(Form::posed(self, pose.matrix(), precise(pose.position), precise(pose.pivot)))
     }
 
     /// This mask under a map from image to world, in the order of glam's `Affine2::to_cols_array`:
     /// `[a, b, c, d, e, f]` takes (x, y) to (a·x + c·y + e, b·x + d·y + f).
     pub fn transformed(&self, affine: [f32; 6]) -> Posed<'_> {
         let [a, b, c, d, e, f] = affine.map(f64::from);
-        Posed::new(self, DMat2::from_cols_array(&[a, b, c, d]), DVec2::new(e, f), DVec2::ZERO)
+        Posed(Form::posed(self, DMat2::from_cols_array(&[a, b, c, d]), DVec2::new(e, f), DVec2::ZERO))
     }
 }
 
-impl<'a> Posed<'a> {
+impl<'a> Form<'a> {
+    /// An image point p lands at `position + matrix · (p − pivot)`.
     #[inline(always)]
-    fn new(mask: &'a Mask, matrix: DMat2, position: DVec2, pivot: DVec2) -> Self {
-        let corner = position - pivot;
-        Self(if matrix == DMat2::IDENTITY && corner.abs().cmplt(DVec2::splat(WORLD)).all() {
-            Form::Placed(Placed { mask, position: landing(corner) })
-        } else {
-            Warp::new(&mask.bitmap, matrix, position, pivot).map_or(Form::Nothing, Form::Warped)
-        })
+    pub(crate) fn posed(mask: &'a Mask, matrix: DMat2, position: DVec2, pivot: DVec2) -> Self {
+        if matrix == DMat2::IDENTITY {
+            return Self::upright(mask, position - pivot);
+        }
+        Warp::new(&mask.bitmap, matrix, position, pivot).map_or(Self::Nothing, Self::Warped)
     }
 
+    #[inline(always)]
+    pub(crate) fn upright(mask: &'a Mask, corner: DVec2) -> Self {
+        let is_in_world = (corner.x.abs() < WORLD) & (corner.y.abs() < WORLD);
+        if is_in_world { Self::Placed(Placed { mask, position: landing(corner) }) } else { Self::Nothing }
+    }
+}
+
+impl Posed<'_> {
     /// The world pixels as an upright mask: for many tests of one pose.
     ///
     /// # Errors
