@@ -10,6 +10,7 @@ mod shapes;
 mod sprites;
 mod table;
 mod voxels;
+mod worlds;
 mod worst;
 
 use std::process::ExitCode;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
     shapes::run(&mut table, middle);
     motion::run(&mut table, &sets[0].sprites, &sets[sets.len() - 1].sprites);
     crowds::run(&mut table, &sets[0].sprites);
+    worlds::run(&mut table, &sets[0].sprites);
     polygons::run(&mut table);
     worst::run(&mut table);
     table.print();

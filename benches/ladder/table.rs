@@ -13,6 +13,7 @@ pub struct Table {
     criterion: Criterion,
     one_thread: ThreadPool,
     rows: Vec<Row>,
+    notes: Vec<String>,
 }
 
 /// One job done several ways, of which the first is the baseline.
@@ -34,7 +35,7 @@ impl Table {
             .measurement_time(Duration::from_millis(350))
             .configure_from_args();
         let one_thread = ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
-        Self { criterion, one_thread, rows: Vec::new() }
+        Self { criterion, one_thread, rows: Vec::new(), notes: Vec::new() }
     }
 
     /// Starts a row whose ways each do `items` things in one call.
@@ -68,6 +69,11 @@ impl Table {
         self
     }
 
+    /// A figure that is no time, for the end of the table.
+    pub fn note(&mut self, text: String) {
+        self.notes.push(text);
+    }
+
     pub fn print(&self) {
         println!(
             "\nSpeed-ups over each row's baseline ({}, {} threads)",
@@ -90,6 +96,7 @@ impl Table {
             };
             println!("{name:36}{}", ways.iter().enumerate().map(cell).collect::<String>());
         }
+        self.notes.iter().for_each(|note| println!("\n{note}"));
     }
 }
 

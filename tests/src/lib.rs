@@ -5,6 +5,7 @@ mod picture;
 mod scenario;
 mod specimen;
 mod stepping;
+mod world;
 
 /// The examples in the README and the manual, compiled and run as tests.
 #[cfg(doctest)]
@@ -13,6 +14,7 @@ mod stepping;
 #[doc = include_str!("../../docs/polygons.md")]
 #[doc = include_str!("../../docs/motion.md")]
 #[doc = include_str!("../../docs/shapes.md")]
+#[doc = include_str!("../../docs/world.md")]
 #[doc = include_str!("../../docs/guide.md")]
 #[doc = include_str!("../../docs/engines.md")]
 #[doc = include_str!("../../docs/saving.md")]
@@ -27,6 +29,7 @@ pub use picture::{Picture, PixelSet, first_of, pixels_of, rect_round};
 pub use scenario::{SCENARIO_HASH, scenario_hash};
 pub use specimen::Specimen;
 pub use stepping::{searched, stepped};
+pub use world::{CheckedWorld, Habits};
 
 /// Runs `check` `rounds` times on each back end that this CPU has, with the same seeds on each.
 pub fn on_every_backend(rounds: u64, mut check: impl FnMut(&mut Rng)) {

@@ -5,10 +5,10 @@ use std::fmt::{self, Debug, Write};
 use fastrand::Rng;
 use hitmask::{Arena, Circle, HitMap, Hits, Mask, PairFinder, Polygon, Pose, Walker};
 
-use crate::{Picture, Specimen, near, rectangle, scatter, star};
+use crate::{CheckedWorld, Habits, Picture, Specimen, near, rectangle, scatter, star};
 
 /// What [`scenario_hash`] gives. It may change only along with an answer, or with the scenario.
-pub const SCENARIO_HASH: u64 = 6_413_262_467_921_676_709;
+pub const SCENARIO_HASH: u64 = 6_214_430_492_899_173_720;
 
 /// FNV-1a of the answers as `Debug` prints them, which tells any two floats apart. std's hashers depend on the
 /// width of `usize`.
@@ -36,6 +36,7 @@ pub fn scenario_hash() -> u64 {
     slides(&masks, answers, rng);
     motion(answers, rng);
     shapes(answers, rng);
+    world(answers, rng);
     answers.0
 }
 
@@ -117,5 +118,14 @@ fn shapes(answers: &mut Answers, rng: &mut Rng) {
         let point = scatter([0.0; 2], 90.0, rng);
         answers.add((a.bounds(), a.raycast(point, [0.0; 2]), a.nearest_to(point, 99.0)));
         specimens.iter().for_each(|b| answers.add((a.cast(point, b.shape()), a.contact(b.shape()))));
+    }
+}
+
+fn world(answers: &mut Answers, rng: &mut Rng) {
+    let (habits, mut checked) = (Habits { keys: 40, reach: 90.0, classes: 3, swept: 20 }, CheckedWorld::default());
+    for changes in [90, 4, 60, 1, 30] {
+        (0..changes).for_each(|_| checked.change(habits, rng));
+        checked.update();
+        answers.add((&checked.events, checked.world.raycast([-90.0; 2], [90.0; 2], hitmask::Filter::ALL)));
     }
 }

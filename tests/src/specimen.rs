@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use hitmask::{AnyShape, Baked, Capsule, Circle, Mask, Polygon, Pose, Rect};
+use hitmask::{AnyShape, Baked, Capsule, Circle, Mask, OwnedShape, Polygon, Pose, Rect};
 
 use crate::{Picture, Point, gap, scatter, star};
 
@@ -53,6 +53,18 @@ impl Specimen {
             Self::Rect(rect) => (*rect).into(),
             Self::Circle(circle) => (*circle).into(),
             Self::Capsule(capsule) => (*capsule).into(),
+            Self::Polygon(polygon) => polygon.into(),
+        }
+    }
+
+    /// For a collider, which gives a mask a place of its own.
+    pub fn owned(&self) -> OwnedShape {
+        match self.clone() {
+            Self::Placed(mask, _) | Self::Posed(mask, _) => mask.into(),
+            Self::Baked(baked) => baked.into_mask().into(),
+            Self::Rect(rect) => rect.into(),
+            Self::Circle(circle) => circle.into(),
+            Self::Capsule(capsule) => capsule.into(),
             Self::Polygon(polygon) => polygon.into(),
         }
     }

@@ -22,3 +22,4 @@ mod shapes;
 mod sheets;
 mod values;
 mod walking;
+mod worlds;

@@ -9,6 +9,7 @@ mod masks;
 mod polygons;
 mod shapes;
 mod walker;
+mod world;
 
 /// Why a mirror is no valid value. Only its message reaches the caller.
 type Refusal = Box<dyn std::error::Error>;

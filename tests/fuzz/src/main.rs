@@ -9,6 +9,7 @@ mod paths;
 mod queries;
 mod saves;
 mod values;
+mod worlds;
 
 use arbitrary::Arbitrary;
 use hitmask::{Backend, Baked, Hits, PairFinder};
@@ -22,6 +23,7 @@ enum Call {
     Move(motion::Move),
     Path(paths::Path),
     Load(saves::Load),
+    World(worlds::History),
 }
 
 /// What a game keeps between frames, so that leftovers of one call can spoil the next.
@@ -48,6 +50,7 @@ fuzz_target!(init: pin_backend(), |input: (u8, Vec<Call>)| {
             Call::Query(query) => query.check(&sprites, &mut buffers),
             Call::Move(motion) => motion.check(&sprites),
             Call::Path(path) => path.check(&sprites),
+            Call::World(history) => history.check(),
             Call::Load(load) => load.check(&mut sprites),
         }
     }
