@@ -21,8 +21,8 @@ pub use any::AnyShape;
 pub use baked::Baked;
 pub(crate) use form::Form;
 pub use placed::Placed;
-pub(crate) use pose::landing;
 pub use pose::{Pose, snap};
+pub(crate) use pose::{landing, near_landing};
 pub use posed::Posed;
 pub(crate) use raster::Raster;
 

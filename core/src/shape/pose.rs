@@ -95,6 +95,21 @@ fn snapped(position: [f32; 2]) -> [i32; 2] {
     saturate(landing(precise(position)))
 }
 
+/// [`landing`] in a few instructions, and whether `position` is near enough to zero for that to be right.
+#[inline(always)]
+pub(crate) fn near_landing(position: [f32; 2]) -> ([i32; 2], bool) {
+    const ROUNDER: f32 = (3 << 22) as f32;
+    const NEAR: f32 = (1 << 22) as f32;
+    let land = |axis: usize| {
+        let sum = position[axis] + ROUNDER;
+        // The fraction is exact. A position that has not passed the sample of the pixel before lands on that.
+        let fraction = position[axis] - (sum - ROUNDER);
+        sum.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32 - i32::from(fraction <= SAMPLE[axis] as f32 - 1.0)
+    };
+    let is_near = (position[0].abs() < NEAR) & (position[1].abs() < NEAR);
+    (if is_near { [land(0), land(1)] } else { [0; 2] }, is_near)
+}
+
 #[inline(always)]
 pub(crate) fn landing(corner: DVec2) -> Point {
     let ceiling = |value: f64| {

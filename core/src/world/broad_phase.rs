@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::collider::Layers;
-use super::index::extent;
+use super::index::meeting_entry;
 use super::rtree::{Entry, RTree};
 use super::scene::{PairId, Scene, pair_id};
 use super::slots::Slots;
@@ -16,7 +16,7 @@ use crate::PairFinder;
 use crate::batch::list::List;
 use crate::batch::threads;
 use crate::geom::Bounds;
-use crate::shape::{Form, meet};
+use crate::shape::Form;
 use crate::simd::{Addresses, prefetch};
 
 /// Groups are sorted once for each that they meet, so with more than this the tree is cheaper.
@@ -158,7 +158,12 @@ impl List for Members<'_> {
     fn forms<'s>(&'s self, indices: &[u32], forms: &mut [Form<'s>]) {
         indices.iter().for_each(|&index| prefetch(&self.slots.slots, self.members[index as usize] as usize));
         for (form, &index) in forms.iter_mut().zip(indices) {
-            *form = self.slots.form(self.members[index as usize]);
+            let slot = self.members[index as usize];
+            // Spelt out, so that the usual case writes a few words and not a whole form.
+            match self.slots.body(slot).upright() {
+                Some(placed) => *form = Form::Placed(placed),
+                None => *form = self.slots.form(slot),
+            }
         }
     }
 
@@ -177,19 +182,15 @@ impl Share {
     fn look_up(&mut self, changed: &[u32], slots: &Slots, tree: &RTree) {
         self.found.clear();
         for batch in changed.chunks(BATCH) {
-            let entry = |&id: &u32| {
-                let (corners @ [min, max], layers) = (slots.form(id).real_box(), slots.layers(id));
-                (min.x <= max.x && layers.is_in != 0).then(|| Entry { extent: extent(corners), layers, id })
-            };
-            let entries: SmallVec<[Entry; BATCH]> = batch.iter().filter_map(entry).collect();
+            let entries: SmallVec<[Entry; BATCH]> =
+                batch.iter().filter_map(|&slot| meeting_entry(slots, slot)).collect();
             self.candidates.clear();
             tree.pairs_with(&entries, &mut self.queue, &mut self.candidates);
             self.candidates.retain(|[slot, other]| slot != other);
             self.candidates.iter().for_each(|&[_, other]| prefetch(&slots.slots, other as usize));
             for &[slot, other] in &self.candidates {
                 // Two that have both changed find each other.
-                if (slot < other || !slots.has_changed(other)) && meet::overlaps(&slots.form(slot), &slots.form(other))
-                {
+                if (slot < other || !slots.has_changed(other)) && slots.overlap(slot, other) {
                     self.found.push(pair_id([slot, other]));
                 }
             }

@@ -7,8 +7,8 @@ use glam::{DMat2, DVec2};
 
 use crate::figure::Figure;
 use crate::geom::{Bounds, precise, rounded};
-use crate::shape::{Form, Sealed};
-use crate::{AnyShape, Capsule, Circle, Mask, Polygon, Pose, Rect};
+use crate::shape::{Form, Sealed, near_landing};
+use crate::{AnyShape, Capsule, Circle, Mask, Placed, Polygon, Pose, Rect};
 
 /// The shape of a [`Collider`], about its own origin. Each of these converts into one: an `Arc<`[`Mask`]`>`, which is
 /// shared and not copied, a `Mask`, a [`Rect`], a [`Circle`], a [`Capsule`] or a [`Polygon`].
@@ -61,6 +61,9 @@ pub struct Collider {
 pub(crate) struct Body {
     pub shape: Kind,
     pub position: [f32; 2],
+    /// Where an upright mask lands, if `has_corner`.
+    corner: [i32; 2],
+    has_corner: bool,
     pub layers: Layers,
     pub is_swept: bool,
     pub is_one_way: bool,
@@ -116,9 +119,18 @@ impl Collider {
 
     pub(crate) fn of(shape: Kind) -> Self {
         let layers = Layers { is_in: 1, meets: u32::MAX };
-        let body = Body { shape, position: [0.0; 2], layers, is_swept: false, is_one_way: false, is_plain: true };
+        let mut body = Body {
+            shape,
+            position: [0.0; 2],
+            corner: [0; 2],
+            has_corner: false,
+            layers,
+            is_swept: false,
+            is_one_way: false,
+            is_plain: true,
+        };
         let mut placement = Placement { given: Linear::NONE, matrix: DMat2::IDENTITY, polygon: None };
-        placement.follow(&body);
+        body.move_to([0.0; 2], &mut placement);
         Self { body, placement }
     }
 
@@ -245,13 +257,14 @@ impl Body {
             };
             self.is_plain = placement.matrix == DMat2::IDENTITY && linear.pivot() == DVec2::ZERO;
         }
-        self.position = position;
-        placement.follow(self);
+        self.move_to(position, placement);
     }
 
     #[inline(always)]
     pub fn move_to(&mut self, position: [f32; 2], placement: &mut Placement) {
         self.position = position;
+        (self.corner, self.has_corner) = near_landing(position);
+        self.has_corner &= self.is_plain;
         if matches!(self.shape, Kind::Rect(_) | Kind::Polygon(_)) {
             placement.follow(self);
         }
@@ -268,14 +281,23 @@ impl Body {
 
     #[inline(always)]
     pub fn bounds(&self, placement: &Placement) -> Bounds {
-        self.form(placement).bounds()
+        self.upright().map_or_else(|| self.mapped_form(placement).bounds(), |placed| placed.pixel_bounds())
+    }
+
+    /// The quick way to an upright mask.
+    #[inline(always)]
+    pub fn upright(&self) -> Option<Placed<'_>> {
+        match &self.shape {
+            Kind::Mask(mask) if self.has_corner => Some(mask.at(self.corner)),
+            _ => None,
+        }
     }
 
     #[inline(always)]
     pub fn form<'a>(&'a self, placement: &'a Placement) -> Form<'a> {
-        match &self.shape {
-            Kind::Mask(mask) if self.is_plain => Form::upright(mask, precise(self.position)),
-            _ => self.mapped_form(placement),
+        match self.upright() {
+            Some(placed) => Form::Placed(placed),
+            None => self.mapped_form(placement),
         }
     }
 

@@ -8,6 +8,7 @@ use super::slots::Slots;
 use crate::geom::pixel_corner;
 use crate::polygon::Extent;
 use crate::shape::Form;
+use crate::simd::prefetch;
 
 /// A move of more than this many times a collider's size is long.
 const LONG_MOVE: f64 = 4.0;
@@ -69,7 +70,7 @@ impl Index {
         for (number, &slot) in self.stale.iter().enumerate() {
             if let Some(&later) = self.stale.get(number + LOOKAHEAD) {
                 self.places.prefetch_slot(later);
-                crate::simd::prefetch(&slots.slots, later as usize);
+                prefetch(&slots.slots, later as usize);
             }
             self.places.set(slot, place(slots, slot));
             if self.places.insertions() > most {
@@ -112,6 +113,26 @@ pub(super) fn extent([min, max]: [DVec2; 2]) -> Extent {
     Extent { min: corner(min - spare), max: corner(max + spare) }
 }
 
+/// The box of an upright mask that can be hit, which is near enough to zero to be exact in `f32`.
+#[inline(always)]
+fn upright_extent(slots: &Slots, slot: u32) -> Option<Extent> {
+    let bounds = slots.body(slot).upright()?.pixel_bounds();
+    let corner = |x: i64, y: i64| Vec2::new(x as f32, y as f32);
+    let extent = Extent { min: corner(bounds.left, bounds.top), max: corner(bounds.right, bounds.bottom) };
+    (!bounds.is_empty() && slots.layers(slot).is_in != 0).then_some(extent)
+}
+
+/// What to look a slot up by, to find those that it may overlap now.
+#[inline(always)]
+pub(super) fn meeting_entry(slots: &Slots, id: u32) -> Option<Entry> {
+    let layers = slots.layers(id);
+    if let Some(Extent { min, max }) = upright_extent(slots, id) {
+        return Some(Entry { extent: Extent { min: min + 0.5, max: max - 0.25 }, layers, id });
+    }
+    let corners @ [min, max] = slots.form(id).real_box();
+    (min.x <= max.x && layers.is_in != 0).then(|| Entry { extent: extent(corners), layers, id })
+}
+
 /// A slot's box at the end of its move, its box over the whole move, and whether the move is long.
 #[inline(always)]
 fn boxes(slots: &Slots, slot: u32) -> Option<([DVec2; 2], [DVec2; 2], bool)> {
@@ -123,6 +144,14 @@ fn boxes(slots: &Slots, slot: u32) -> Option<([DVec2; 2], [DVec2; 2], bool)> {
 
 #[inline(always)]
 fn place(slots: &Slots, slot: u32) -> Option<Entry> {
+    if let Some(end) = upright_extent(slots, slot) {
+        let motion = slots.motion(slot).as_vec2();
+        // A move on pixels is rounded anyway, and those who follow one allow for that.
+        let whole = Extent { min: end.min.min(end.min - motion), max: end.max.max(end.max - motion) };
+        if motion.abs().max_element() <= (end.max - end.min).max_element() {
+            return Some(Entry { extent: whole, layers: slots.layers(slot), id: slot });
+        }
+    }
     let (end, whole, is_long) = boxes(slots, slot)?;
     Some(Entry { extent: extent(if is_long { end } else { whole }), layers: slots.layers(slot), id: slot })
 }

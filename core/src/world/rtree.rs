@@ -309,25 +309,35 @@ impl RTree {
         }
     }
 
-    /// Visits each slot whose box meets `extent`, and whose layers meet `layers`.
-    #[inline(always)]
-    pub fn for_each_in(&self, extent: Extent, layers: Layers, mut visit: impl FnMut(u32)) {
-        let mut waiting = SmallVec::<[u32; 128]>::from_iter(self.root);
-        while let Some(number) = waiting.pop() {
+    /// Overwrites `slots` with those whose boxes meet `extent`, and whose layers meet `layers`.
+    pub fn find(&self, extent: Extent, layers: Layers, slots: &mut Vec<u32>) {
+        slots.clear();
+        slots.extend(self.root);
+        // Breadth first, so that siblings are fetched together. Leaves wait at the front of the list.
+        let (mut next, mut leaves) = (0, 0);
+        while let Some(&number) = slots.get(next) {
             let node = &self.nodes[number as usize];
-            for id in ones(node.meeting(extent, layers)).map(|lane| node.ids[lane % FANOUT]) {
-                if node.is_leaf {
-                    visit(id);
-                } else {
-                    self.prefetch_node(id);
-                    waiting.push(id);
-                }
+            if node.is_leaf {
+                (slots[leaves], leaves) = (number, leaves + 1);
+            } else {
+                let known = slots.len();
+                append(slots, node.meeting(extent, layers), |lane| node.ids[lane]);
+                [known, slots.len() - 1]
+                    .into_iter()
+                    .filter_map(|it| slots.get(it))
+                    .for_each(|&it| self.prefetch_node(it));
             }
+            next += 1;
         }
+        slots.truncate(leaves);
+        for leaf in 0..leaves {
+            let node = &self.nodes[slots[leaf] as usize];
+            append(slots, node.meeting(extent, layers), |lane| node.ids[lane]);
+        }
+        slots.drain(..leaves);
     }
 
-    /// [`Self::for_each_in`] for several entries at once, adding the ids of each that meet to `pairs`. It goes breadth
-    /// first, so that each node is fetched long before it is read.
+    /// [`Self::find`] for several entries at once, adding the ids of each two that meet to `pairs`.
     pub fn pairs_with(&self, entries: &[Entry], queue: &mut Vec<[u32; 2]>, pairs: &mut Vec<[u32; 2]>) {
         let Some(root) = self.root else { return };
         queue.clear();
@@ -339,18 +349,7 @@ impl RTree {
             }
             let (entry, node) = (&entries[index as usize], &self.nodes[number as usize]);
             let (list, first) = if node.is_leaf { (&mut *pairs, entry.id) } else { (&mut *queue, index) };
-            // Two are always written, since a loop over one or two lanes would be mispredicted.
-            let mut lanes = node.meeting(entry.extent, entry.layers);
-            let length = list.len() + lanes.count_ones() as usize;
-            loop {
-                let rest = lanes & lanes.wrapping_sub(1);
-                list.extend([lanes, rest].map(|lanes| [first, node.ids[lanes.trailing_zeros() as usize % FANOUT]]));
-                lanes = rest & rest.wrapping_sub(1);
-                if lanes == 0 {
-                    break;
-                }
-            }
-            list.truncate(length);
+            append(list, node.meeting(entry.extent, entry.layers), |lane| [first, node.ids[lane]]);
             next += 1;
         }
     }
@@ -387,6 +386,22 @@ impl RTree {
                 true => *limit = visit(id),
                 false => self.descend(id, layers, limit, rank, visit),
             }
+        }
+    }
+}
+
+/// Adds an item for each of `lanes`. Three are always written, since a loop over so few would be mispredicted.
+#[inline(always)]
+fn append<T>(list: &mut Vec<T>, mut lanes: u64, item: impl Fn(usize) -> T) {
+    let mut length = list.len();
+    loop {
+        list.extend([(); 3].map(|()| {
+            let lane = (lanes | 1 << FANOUT).trailing_zeros() as usize;
+            (length, lanes) = (length + usize::from(lanes != 0), lanes & lanes.wrapping_sub(1));
+            item(lane % FANOUT)
+        }));
+        if lanes == 0 {
+            return list.truncate(length);
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::motion::cast::cast;
 use crate::motion::ray::raycast;
 use crate::shape::queries::{contains_point, nearest_to};
 use crate::shape::{Form, meet};
+use crate::simd::prefetch;
 use crate::{RayHit, Strike};
 
 /// A move on pixels is rounded, takes one axis at a time, and stops a step short.
@@ -128,10 +129,8 @@ impl Scene {
     fn all_in(&self, corners: [DVec2; 2], selection: Selection, test: impl Fn(&Form) -> bool) -> Found {
         let mut found = Found::new();
         if corners[0].cmple(corners[1]).all() && corners[1].is_finite() {
-            self.index().places.for_each_in(extent(corners), selection.layers(), |slot| {
-                crate::simd::prefetch(&self.slots.slots, slot as usize);
-                found.slots.push(slot);
-            });
+            self.index().places.find(extent(corners), selection.layers(), &mut found.slots);
+            found.slots.iter().for_each(|&slot| prefetch(&self.slots.slots, slot as usize));
         }
         found.slots.retain(|&slot| test(&self.slots.form(slot)) && (selection.admits)(slot));
         found.sorted(selection.order)

@@ -5,14 +5,12 @@ use glam::DVec2;
 use super::collider::{Body, Collider, Kind, Layers, Placement};
 use crate::Rect;
 use crate::geom::{Bounds, Point, difference, precise};
-use crate::shape::{Form, landing};
+use crate::shape::{Form, landing, meet};
 
 #[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Slot {
     pub body: Body,
-    /// Where its move starts, if it has changed in this frame.
-    start: [f32; 2],
     /// The frame in which it last changed.
     changed_in: u32,
     /// A dead slot has a shape with no area, and no layers.
@@ -23,6 +21,8 @@ pub(crate) struct Slot {
 pub(crate) struct Slots {
     pub slots: Vec<Slot>,
     pub(super) placements: Vec<Placement>,
+    /// Where each move starts, for the slots that have changed in this frame.
+    starts: Vec<[f32; 2]>,
     /// Counts updates, from 2.
     pub(super) frame: u32,
     /// Each slot that has changed in this frame, once.
@@ -31,7 +31,7 @@ pub(crate) struct Slots {
 
 impl Default for Slots {
     fn default() -> Self {
-        Self { slots: Vec::new(), placements: Vec::new(), frame: 2, changed: Vec::new() }
+        Self { slots: Vec::new(), placements: Vec::new(), starts: Vec::new(), frame: 2, changed: Vec::new() }
     }
 }
 
@@ -48,8 +48,9 @@ impl Slots {
     /// Adds a dead slot.
     pub(super) fn push(&mut self) {
         let Collider { body, placement } = dead();
-        self.slots.push(Slot { body, start: [0.0; 2], changed_in: 0, is_alive: false });
+        self.slots.push(Slot { body, changed_in: 0, is_alive: false });
         self.placements.push(placement);
+        self.starts.push([0.0; 2]);
     }
 
     #[inline(always)]
@@ -72,6 +73,15 @@ impl Slots {
         self.body(slot).bounds(&self.placements[slot as usize])
     }
 
+    /// Whether two overlap now.
+    #[inline(always)]
+    pub fn overlap(&self, a: u32, b: u32) -> bool {
+        match (self.body(a).upright(), self.body(b).upright()) {
+            (Some(a), Some(b)) => a.overlaps(b),
+            _ => meet::overlaps(&self.form(a), &self.form(b)),
+        }
+    }
+
     pub fn collider(&self, slot: u32) -> Collider {
         Collider { body: self.body(slot).clone(), placement: self.placements[slot as usize].clone() }
     }
@@ -92,7 +102,7 @@ impl Slots {
         let slot = &mut self.slots[number as usize];
         let last = std::mem::replace(&mut slot.changed_in, self.frame);
         if last != self.frame {
-            slot.start = slot.body.position;
+            self.starts[number as usize] = slot.body.position;
             self.changed.push(number);
         }
         last + 1 < self.frame
@@ -100,13 +110,13 @@ impl Slots {
 
     /// The slot must have changed in this frame.
     pub(super) fn set_start(&mut self, slot: u32, start: [f32; 2]) {
-        self.slots[slot as usize].start = start;
+        self.starts[slot as usize] = start;
     }
 
     /// Where its move starts. One from or to a place that is not finite is no move.
     #[inline]
     pub fn start(&self, number: u32) -> [f32; 2] {
-        let Slot { body, start, .. } = &self.slots[number as usize];
+        let (body, start) = (self.body(number), &self.starts[number as usize]);
         let is_finite = (precise(*start) + precise(body.position)).is_finite();
         if self.has_changed(number) && is_finite { *start } else { body.position }
     }
