@@ -27,6 +27,8 @@ pub enum SceneName {
     Terrain,
     /// Watch a crowd of sprites light up where they touch
     Swarm,
+    /// Fight a boss through thousands of bullets, and rewind time
+    Bullets,
 }
 
 impl SceneName {

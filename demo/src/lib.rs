@@ -2,6 +2,7 @@
 
 pub mod ball;
 pub mod boat;
+pub mod bullets;
 pub mod canvas;
 pub mod game;
 mod hud;

@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use demo::{
     ball::Ball,
     boat::Boat,
+    bullets::Bullets,
     canvas::Canvas,
     game::Game,
     inspect::Inspect,
@@ -56,6 +57,7 @@ fn load_scene(name: SceneName, args: &Args, seed: u64) -> Result<Box<dyn Scene>>
         })?),
         SceneName::Ball => Box::new(Ball::new()?),
         SceneName::Boat => Box::new(Boat::new(seed)?),
+        SceneName::Bullets => Box::new(Bullets::new(seed)?),
         SceneName::Inspect => Box::new(Inspect::new([args.a.as_deref(), args.b.as_deref()])?),
         SceneName::Swarm => Box::new(Swarm::new(args.count.unwrap_or(DEFAULT_COUNT), seed)?),
         SceneName::Terrain => Box::new(Terrain::new(seed)?),

@@ -34,6 +34,11 @@ impl<'a> Pen<'a> {
         Self::facing(canvas, origin, Vec2::X)
     }
 
+    /// A pen for a picture other than the canvas.
+    pub fn on(pixmap: PixmapMut<'a>, origin: Vec2) -> Self {
+        Self { pixmap, transform: Transform::from_translate(origin.x, origin.y) }
+    }
+
     /// A pen whose x axis is the unit vector `heading`.
     pub fn facing(canvas: &'a mut Canvas, origin: Vec2, heading: Vec2) -> Self {
         let transform = Transform::from_row(heading.x, heading.y, -heading.y, heading.x, origin.x, origin.y);

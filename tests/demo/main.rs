@@ -1,6 +1,7 @@
 //! The demo end to end: the program from its command line, and the game from its keys.
 
 mod art;
+mod bullets;
 mod inspect;
 mod keys;
 mod own_art;
