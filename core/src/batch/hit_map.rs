@@ -8,7 +8,7 @@ use super::scan::Test;
 use super::{Hits, scan};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference, widen};
-use crate::shape::offsets::for_each_tile;
+use crate::shape::offsets::for_each_slab;
 use crate::simd::{Aligned, Ints, Simd};
 use crate::{Baked, Error, Mask};
 
@@ -53,9 +53,9 @@ impl HitMap {
         }
         let row_words = (offsets.width() as usize).div_ceil(64);
         let mut table = vec![0; row_words * offsets.height() as usize];
-        for_each_tile(&second.bitmap, &first.bitmap, offsets, &mut |[x, y], tile| {
+        for_each_slab(&second.bitmap, &first.bitmap, offsets, &mut |[x, y], slab| {
             let column = table[y as usize * row_words + x as usize / 64..].iter_mut().step_by(row_words);
-            column.zip(tile).for_each(|(slot, &word)| *slot = word);
+            column.zip(slab).for_each(|(slot, &word)| *slot = word);
         });
         Ok(Self { offsets, table, row_words })
     }

@@ -17,7 +17,7 @@ mod hull;
 pub(crate) mod pack;
 pub(crate) mod pair;
 mod shrink;
-pub(crate) mod tile;
+pub(crate) mod slab;
 mod write;
 
 use std::marker::PhantomData;

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Bitmap;
 use super::hull::Span;
-use super::tile::{TILE_ROWS, first_bit};
+use super::slab::{SLAB_ROWS, first_bit};
 use crate::geom::{Bounds, Point, sum};
 use crate::simd::{Aligned, Kernel, MAX_ROWS, Simd, Words, dispatch_parts};
 
@@ -332,9 +332,9 @@ impl<const SIZE: u8> Kernel for First<'_, SIZE> {
             #[inline(always)]
             |shared, corner| {
                 if SIZE == MEDIUM || corner[1] << 32 < best && shared.any() {
-                    let mut tile = [0; TILE_ROWS];
-                    shared.store(&mut tile);
-                    best = best.min(first_bit(&tile, corner).map_or(i64::MAX, |[x, y]| y << 32 | x));
+                    let mut slab = [0; SLAB_ROWS];
+                    shared.store(&mut slab);
+                    best = best.min(first_bit(&slab, corner).map_or(i64::MAX, |[x, y]| y << 32 | x));
                 }
                 Continue(())
             },

@@ -1,7 +1,7 @@
 //! Drawing a bitmap's summaries, or the bitmap itself, in round its solid pixels.
 
 use super::hull::Span;
-use super::tile::{Tile, bounds_of_words};
+use super::slab::{Slab, bounds_of_words};
 use super::{Bitmap, PADDING};
 use crate::geom::{Bounds, Point};
 
@@ -69,13 +69,13 @@ impl Bitmap {
         }
     }
 
-    /// Lets `draw` add tiles to this clear bitmap, and cuts it down to them, in the same memory. Gives where its new
+    /// Lets `draw` add slabs to this clear bitmap, and cuts it down to them, in the same memory. Gives where its new
     /// corner was; `None` if it is still clear.
-    pub fn draw_and_trim(&mut self, draw: impl FnOnce(&mut dyn FnMut(Point, &Tile))) -> Option<Point> {
+    pub fn draw_and_trim(&mut self, draw: impl FnOnce(&mut dyn FnMut(Point, &Slab))) -> Option<Point> {
         let mut kept = Bounds::EMPTY;
-        draw(&mut |corner, tile| {
-            kept = kept.union(bounds_of_words(tile, corner));
-            self.blend(corner, tile, |word, bits| word | bits, |_, _, _| {});
+        draw(&mut |corner, slab| {
+            kept = kept.union(bounds_of_words(slab, corner));
+            self.blend(corner, slab, |word, bits| word | bits, |_, _, _| {});
         });
         let kept = kept.intersection(self.frame());
         if kept.is_empty() {

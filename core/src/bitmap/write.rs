@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::hull::Span;
-use super::tile::{TILE_ROWS, Tile, bounds_of_words};
+use super::slab::{SLAB_ROWS, Slab, bounds_of_words};
 use super::{Bitmap, PADDING};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point};
@@ -41,11 +41,11 @@ impl Bitmap {
         self.hull.spread(0..strips);
     }
 
-    /// Sets the pixels of a tile, which may be anywhere.
-    pub fn add_tile(&mut self, corner: Point, tile: &Tile) {
+    /// Sets the pixels of a slab, which may be anywhere.
+    pub fn add_slab(&mut self, corner: Point, slab: &Slab) {
         self.blend(
             corner,
-            tile,
+            slab,
             |word, bits| word | bits,
             |bitmap, strip, rows| {
                 bitmap.take_in(strip, rows);
@@ -54,27 +54,27 @@ impl Bitmap {
         );
     }
 
-    /// Clears the pixels of a tile. [`Self::tighten`] must follow the last tile of an edit.
-    pub fn remove_tile(&mut self, corner: Point, tile: &Tile) {
-        self.blend(corner, tile, |word, bits| word & !bits, |_, _, _| {});
+    /// Clears the pixels of a slab. [`Self::tighten`] must follow the last slab of an edit.
+    pub fn remove_slab(&mut self, corner: Point, slab: &Slab) {
+        self.blend(corner, slab, |word, bits| word & !bits, |_, _, _| {});
     }
 
-    /// Calls `changed` with each strip, and its rows, that the tile has bits in.
+    /// Calls `changed` with each strip, and its rows, that the slab has bits in.
     pub(super) fn blend(
         &mut self,
         [left, top]: Point,
-        tile: &Tile,
+        slab: &Slab,
         blend: impl Fn(u64, u64) -> u64,
         changed: impl Fn(&mut Self, usize, Range<usize>),
     ) {
-        let area = Bounds::new([left, top], [64, TILE_ROWS as i64]).intersection(self.frame());
+        let area = Bounds::new([left, top], [64, SLAB_ROWS as i64]).intersection(self.frame());
         if area.is_empty() {
             return;
         }
-        let (rows, tile) = (area.top as usize..area.bottom as usize, &tile[(area.top - top) as usize..]);
+        let (rows, slab) = (area.top as usize..area.bottom as usize, &slab[(area.top - top) as usize..]);
         for strip in area.left as usize / 64..(area.right as usize).div_ceil(64) {
             let (shift, start, mut any) = (left - strip as i64 * 64, self.index(strip, 0), 0);
-            for (word, bits) in self.words[start..][rows.clone()].iter_mut().zip(tile) {
+            for (word, bits) in self.words[start..][rows.clone()].iter_mut().zip(slab) {
                 let bits = bits << shift.max(0) >> (-shift).max(0);
                 (*word, any) = (blend(*word, bits), any | bits);
             }

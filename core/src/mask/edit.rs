@@ -1,7 +1,7 @@
 //! Changing a mask in place.
 
 use super::Mask;
-use crate::bitmap::tile::TILE_ROWS;
+use crate::bitmap::slab::SLAB_ROWS;
 use crate::geom::{Bounds, widen};
 
 impl Mask {
@@ -12,12 +12,12 @@ impl Mask {
     }
 
     fn set_pixel(&mut self, pixel: [i32; 2], solid: bool) {
-        let (pixel, mut dot) = (widen(pixel), [0; TILE_ROWS]);
+        let (pixel, mut dot) = (widen(pixel), [0; SLAB_ROWS]);
         dot[0] = 1;
         if solid {
-            self.bitmap.add_tile(pixel, &dot);
+            self.bitmap.add_slab(pixel, &dot);
         } else {
-            self.bitmap.remove_tile(pixel, &dot);
+            self.bitmap.remove_slab(pixel, &dot);
             self.bitmap.tighten(Bounds::new(pixel, [1, 1]));
         }
     }

@@ -17,7 +17,7 @@ use super::face::{Ends, is_face};
 use super::obstacles::{Obstacle, Obstacles};
 use super::push::{mark_blocked, shortest_escape};
 use crate::Contact;
-use crate::bitmap::tile::{TILE_ROWS, tile_of};
+use crate::bitmap::slab::{SLAB_ROWS, slab_of};
 use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Point, difference, nearest_whole, pixel_center, pixel_corner, rounded};
 use crate::shape::{Form, Raster, meet, shared};
@@ -41,7 +41,7 @@ const DETOUR: f64 = 2.0;
 const BAKED_AREA: i64 = 384 * 384;
 
 /// The offsets round the shortest way out, which is at ([`RADIUS`], [`RADIUS`]).
-type Patch = [u64; 3 * TILE_ROWS];
+type Patch = [u64; 3 * SLAB_ROWS];
 
 pub(crate) fn between(a: &Form, b: &Form) -> Option<Contact> {
     if let (Form::Figure(a), Form::Figure(b)) = (a, b) {
@@ -68,9 +68,9 @@ fn on_pixels(a: Raster, b: Raster) -> Option<Contact> {
         return Some(Contact { point, normal: [0.0; 2], depth: MAX_DEPTH as f32 });
     };
     let (square, mut blocked) = (Bounds::new(escape, [1, 1]).grown([RADIUS; 2]), [0; _]);
-    for (tile, top) in blocked.as_chunks_mut().0.iter_mut().zip((square.top..).step_by(TILE_ROWS)) {
-        *tile = tile_of(square, [square.left, top]).map(|wanted| !wanted);
-        mark_blocked(mover.moved([square.left, top]), obstacle.raster, tile);
+    for (slab, top) in blocked.as_chunks_mut().0.iter_mut().zip((square.top..).step_by(SLAB_ROWS)) {
+        *slab = slab_of(square, [square.left, top]).map(|wanted| !wanted);
+        mark_blocked(mover.moved([square.left, top]), obstacle.raster, slab);
     }
     let shortest = pixel_corner(escape);
     let smoothed = (!leaves_by_a_face(&blocked, escape)).then(|| lens_centroid(&blocked, escape).try_normalize());

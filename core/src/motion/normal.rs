@@ -13,7 +13,7 @@ use wide::u16x16;
 
 use super::face::{Ends, is_face};
 use super::obstacles::Obstacles;
-use crate::bitmap::tile::{TILE_ROWS, Tile, is_clear, solid_rows};
+use crate::bitmap::slab::{SLAB_ROWS, Slab, is_clear, solid_rows};
 use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Point, difference, rounded};
 use crate::shape::Raster;
@@ -54,7 +54,7 @@ const PLACE_BITS: [u64; 6] = [
 
 /// The normal of all `obstacles` together, for a `mover` that was free until it took `step`.
 pub(super) fn for_mover(mover: Raster, step: Point, obstacles: Obstacles) -> [f32; 2] {
-    let (offsets, mut blocked) = (Bounds::new([-RADIUS; 2], [SIDE; 2]), Aligned([0; TILE_ROWS]));
+    let (offsets, mut blocked) = (Bounds::new([-RADIUS; 2], [SIDE; 2]), Aligned([0; SLAB_ROWS]));
     for obstacle in obstacles.near(mover.bounds().swept(offsets)) {
         mover.any_piece_near(obstacle.raster, offsets, &mut |area| {
             dispatch(&mut MarkPiece { mover, obstacle: obstacle.raster, area, blocked: &mut blocked.0 });
@@ -86,16 +86,16 @@ impl Kernel for &ForPixel<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Point {
-        let (area, mut blocked) = (Bounds::new(difference(self.pixel, [RADIUS; 2]), [SIDE; 2]), [0; TILE_ROWS]);
+        let (area, mut blocked) = (Bounds::new(difference(self.pixel, [RADIUS; 2]), [SIDE; 2]), [0; SLAB_ROWS]);
         for obstacle in self.obstacles.near(area) {
-            let tile = obstacle.raster.tile::<S>(area.corner(), SIDE);
-            blocked = from_fn(|row| blocked[row] | tile[row]);
+            let slab = obstacle.raster.slab::<S>(area.corner(), SIDE);
+            blocked = from_fn(|row| blocked[row] | slab[row]);
         }
         outward(blocked.map(|row| row as u16), self.step)
     }
 }
 
-struct Outward<'a>(&'a Tile, Point);
+struct Outward<'a>(&'a Slab, Point);
 
 impl Kernel for Outward<'_> {
     type Output = Point;
@@ -111,7 +111,7 @@ struct MarkPiece<'a> {
     mover: Raster<'a>,
     obstacle: Raster<'a>,
     area: Bounds,
-    blocked: &'a mut Tile,
+    blocked: &'a mut Slab,
 }
 
 impl Kernel for &mut MarkPiece<'_> {
@@ -124,15 +124,15 @@ impl Kernel for &mut MarkPiece<'_> {
             let width = COLUMNS.min(self.area.right - left);
             let reached = obstacle.rows_used(left - RADIUS).grown([RADIUS; 2]);
             let rows = mover.rows_used(left).intersection(reached).intersection(self.area);
-            let (mut top, mut around) = (rows.top, [[0; TILE_ROWS]; 2]);
-            around[1] = obstacle.tile::<S>([left - RADIUS, top - RADIUS], width + SIDE - 1);
+            let (mut top, mut around) = (rows.top, [[0; SLAB_ROWS]; 2]);
+            around[1] = obstacle.slab::<S>([left - RADIUS, top - RADIUS], width + SIDE - 1);
             while top < rows.bottom {
-                let below = obstacle.tile::<S>([left - RADIUS, top - RADIUS + TILE_ROWS as i64], width + SIDE - 1);
+                let below = obstacle.slab::<S>([left - RADIUS, top - RADIUS + SLAB_ROWS as i64], width + SIDE - 1);
                 around = [around[1], below];
                 if !(is_clear(&around[0]) & is_clear(&around[1])) {
-                    mark_blocked::<S::Words>(&mover.tile::<S>([left, top], width), around.as_flattened(), self.blocked);
+                    mark_blocked::<S::Words>(&mover.slab::<S>([left, top], width), around.as_flattened(), self.blocked);
                 }
-                top += TILE_ROWS as i64;
+                top += SLAB_ROWS as i64;
             }
             left += COLUMNS;
         }
@@ -141,11 +141,11 @@ impl Kernel for &mut MarkPiece<'_> {
 
 /// Adds the offsets at which the first [`COLUMNS`] of `part` meet `around`, which starts [`RADIUS`] up and left.
 #[inline(always)]
-fn mark_blocked<W: Words>(part: &Tile, around: &[u64], blocked: &mut Tile) {
+fn mark_blocked<W: Words>(part: &Slab, around: &[u64], blocked: &mut Slab) {
     // Level k is the obstacle smeared over 2^k columns, so that any run of pixels is two reads of one level.
-    let (mut levels, mut within_reach) = (Aligned([[0; 2 * TILE_ROWS]; 5]), [0; TILE_ROWS]);
+    let (mut levels, mut within_reach) = (Aligned([[0; 2 * SLAB_ROWS]; 5]), [0; SLAB_ROWS]);
     let [levels @ .., dilated] = &mut levels.0;
-    for row in (0..2 * TILE_ROWS).step_by(W::ROWS) {
+    for row in (0..2 * SLAB_ROWS).step_by(W::ROWS) {
         let mut smear = W::load(&around[row..]);
         for (level, shift) in levels.iter_mut().zip([1, 2, 4, SIDE as u64 - 8]) {
             smear.store(&mut level[row..]);
@@ -154,17 +154,17 @@ fn mark_blocked<W: Words>(part: &Tile, around: &[u64], blocked: &mut Tile) {
         smear.store(&mut dilated[row..]);
     }
     // Only the few pixels that are within reach of the obstacle are worth carrying over it.
-    for row in (0..TILE_ROWS).step_by(W::ROWS) {
+    for row in (0..SLAB_ROWS).step_by(W::ROWS) {
         let mut reached = W::splat(0);
         for down in 0..SIDE as usize {
             reached = reached.or(W::load(&dilated[row + down..]));
         }
         reached.and(W::load(&part[row..])).and(W::splat(low_bits(COLUMNS))).store(&mut within_reach[row..]);
     }
-    for first in (0..TILE_ROWS).step_by(W::ROWS) {
+    for first in (0..SLAB_ROWS).step_by(W::ROWS) {
         let mut found = W::load(&blocked[first..]);
         for row in ones(solid_rows(&within_reach)) {
-            let (row, mut pixels) = (row % TILE_ROWS, within_reach[row % TILE_ROWS]);
+            let (row, mut pixels) = (row % SLAB_ROWS, within_reach[row % SLAB_ROWS]);
             while pixels != 0 {
                 let start = pixels.trailing_zeros();
                 let length = (pixels >> start).trailing_ones().min(16);

@@ -2,16 +2,16 @@
 
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use crate::Placed;
-use crate::bitmap::tile::{TILE_ROWS, Tile, tile_of};
+use crate::bitmap::slab::{SLAB_ROWS, Slab, slab_of};
 use crate::bits::either_side;
 use crate::geom::{Bounds, Point, saturate};
 use crate::shape::Raster;
 
-/// How far the first search looks: as far as one tile's columns reach. Each later one looks twice as far.
+/// How far the first search looks: as far as one slab's columns reach. Each later one looks twice as far.
 const FIRST_REACH: i64 = 31;
 
-/// The offsets of a tile, from its corner.
-const OFFSETS: Bounds = Bounds { left: 0, right: 64, top: 0, bottom: TILE_ROWS as i64 };
+/// The offsets of a slab, from its corner.
+const OFFSETS: Bounds = Bounds { left: 0, right: 64, top: 0, bottom: SLAB_ROWS as i64 };
 
 /// How to free a mover from a list of obstacles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,22 +69,22 @@ fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
     std::iter::successors(Some(FIRST_REACH.min(limit)), move |&reach| (reach < limit).then_some(limit.min(2 * reach)))
 }
 
-/// Tiles of offsets are tested from the middle outward, each only if it could beat the best so far.
+/// Slabs of offsets are tested from the middle outward, each only if it could beat the best so far.
 fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> Option<Point> {
     let square = Bounds::new([0, 0], [1, 1]).grown([reach; 2]);
     // The squared length, y and x.
     let mut best = (reach.pow(2), i64::MAX, 0);
-    for (top, rise) in outward(TILE_ROWS as i64, reach) {
+    for (top, rise) in outward(SLAB_ROWS as i64, reach) {
         for (left, run) in outward(64, reach) {
             if rise.pow(2) + run.pow(2) > best.0 {
                 break;
             }
-            let (mover, mut tile) = (mover.moved([left, top]), tile_of(square, [left, top]).map(|wanted| !wanted));
+            let (mover, mut slab) = (mover.moved([left, top]), slab_of(square, [left, top]).map(|wanted| !wanted));
             let swept = mover.bounds().swept(OFFSETS);
             for obstacle in obstacles.near(swept).filter(|obstacle| swept.may_meet(obstacle.raster.bounds())) {
-                mark_blocked(mover, obstacle.raster, &mut tile);
+                mark_blocked(mover, obstacle.raster, &mut slab);
             }
-            for (y, blocked) in (top..).zip(tile) {
+            for (y, blocked) in (top..).zip(slab) {
                 if blocked != u64::MAX && y * y <= best.0 {
                     for x in either_side(!blocked, -left).map(|bit| left + bit) {
                         best = best.min((x * x + y * y, sign * y, sign * x));
@@ -96,20 +96,20 @@ fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> 
     (best.1 != i64::MAX).then(|| [sign * best.2, sign * best.1])
 }
 
-/// Sets each bit of `tile` for which `mover`, moved by the bit's place, overlaps `obstacle`.
-pub(super) fn mark_blocked(mover: Raster, obstacle: Raster, tile: &mut Tile) {
+/// Sets each bit of `slab` for which `mover`, moved by the bit's place, overlaps `obstacle`.
+pub(super) fn mark_blocked(mover: Raster, obstacle: Raster, slab: &mut Slab) {
     if let (Some(mover), Some(obstacle)) = (mover.placed(), obstacle.placed()) {
-        return mover.mark_blocked(obstacle, tile);
+        return mover.mark_blocked(obstacle, slab);
     }
     mover.any_piece_near(obstacle, OFFSETS, &mut |area| {
         mover.with_baked(area, |mover| {
-            obstacle.with_baked(area.swept(OFFSETS), |obstacle| mover.mark_blocked(obstacle, tile));
+            obstacle.with_baked(area.swept(OFFSETS), |obstacle| mover.mark_blocked(obstacle, slab));
         });
-        *tile == [u64::MAX; TILE_ROWS]
+        *slab == [u64::MAX; SLAB_ROWS]
     });
 }
 
-/// Where each tile of this `side` starts, from the one round zero outward, and how near to zero it comes.
+/// Where each slab of this `side` starts, from the one round zero outward, and how near to zero it comes.
 #[inline(always)]
 fn outward(side: i64, reach: i64) -> impl Iterator<Item = (i64, i64)> {
     let start = move |turn: i64| (if turn % 2 == 0 { -turn / 2 } else { (turn + 1) / 2 }) * side - side / 2;

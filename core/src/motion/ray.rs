@@ -4,7 +4,7 @@ use super::line::Line;
 use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{BlockedStep, Mover};
-use crate::bitmap::tile::Tile;
+use crate::bitmap::slab::Slab;
 use crate::geom::{Bounds, Point, difference, pixel_at, pixel_corner, precise, rounded, saturate};
 use crate::shape::{Form, Raster};
 use crate::simd::Simd;
@@ -109,7 +109,7 @@ impl Mover for Cell {
     }
 
     #[inline(always)]
-    fn tile<S: Simd>(self, _: Point, _: i64) -> Tile {
+    fn slab<S: Simd>(self, _: Point, _: i64) -> Slab {
         [1; _]
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::line::Line;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles};
 use super::track::{PART, STRIDE};
-use crate::bitmap::tile::Tile;
+use crate::bitmap::slab::Slab;
 use crate::geom::{Bounds, Coverage, Point, difference};
 use crate::shape::Raster;
 use crate::simd::{Kernel, Simd, dispatch};
@@ -28,7 +28,7 @@ pub(super) trait Mover: Copy {
     fn bounds(self) -> Bounds;
     fn hits(self, cell: Point, obstacle: Raster) -> bool;
     /// Its pixels in cell (0, 0), from one in its box rightward and down.
-    fn tile<S: Simd>(self, corner: Point, width: i64) -> Tile;
+    fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab;
     /// Whether those take long enough to read that the obstacle should be looked at first.
     fn is_slow_to_read(self) -> bool;
 }
@@ -168,7 +168,7 @@ impl<M: Mover> LineSearch<'_, '_, M> {
                     obstacle.moved(difference([-left, -top], origin)),
                     [width, height],
                     #[inline(always)]
-                    |row| self.mover.tile::<S>([left, top + row], width),
+                    |row| self.mover.slab::<S>([left, top + row], width),
                     |diagonal| self.stops_at(diagonal, obstacle),
                 );
                 first = found.or(first);

@@ -7,7 +7,7 @@ use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{BlockedStep, Mover};
 use crate::Placed;
-use crate::bitmap::tile::Tile;
+use crate::bitmap::slab::Slab;
 use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
 use crate::shape::Raster;
 use crate::simd::Simd;
@@ -100,8 +100,8 @@ impl Mover for Raster<'_> {
     }
 
     #[inline(always)]
-    fn tile<S: Simd>(self, corner: Point, width: i64) -> Tile {
-        Raster::tile::<S>(self, corner, width)
+    fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab {
+        Raster::slab::<S>(self, corner, width)
     }
 
     #[inline(always)]

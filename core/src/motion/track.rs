@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::bitmap::slab::{SLAB_ROWS, Slab};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, nearest_whole};
 use crate::shape::Raster;
@@ -95,23 +95,23 @@ impl Track {
     }
 
     /// The first of `steps` at which a part of a mover is blocked, asking `is_blocked` about those near a corner. The
-    /// part's corner is at the place, its size is at most [`PART`], and `tile` gives its pixels from a row down.
+    /// part's corner is at the place, its size is at most [`PART`], and `slab` gives its pixels from a row down.
     #[inline(always)]
     pub fn first_blocked<S: Simd>(
         mut self,
         steps: Range<i64>,
         obstacle: Raster,
         [width, height]: Point,
-        tile: impl Fn(i64) -> Tile,
+        slab: impl Fn(i64) -> Slab,
         is_blocked: impl Fn(i64) -> bool,
     ) -> Option<i64> {
         let swept = Bounds::new([0, 0], [width, height]).swept(self.bounds(STRIDE));
         let (patch_rows, part_rows) = (swept.height() as usize, height as usize);
         let Rows { part, under, patch } = &mut Rows { part: [0; _], under: [0; _], patch: [0; _] };
-        for first in (0..part_rows).step_by(TILE_ROWS) {
-            let tile = tile(first as i64);
-            for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
-                S::Words::load(&tile[row..]).and(block(first + row, [width, height])).store(&mut part[first + row..]);
+        for first in (0..part_rows).step_by(SLAB_ROWS) {
+            let slab = slab(first as i64);
+            for row in (0..SLAB_ROWS).step_by(S::Words::ROWS) {
+                S::Words::load(&slab[row..]).and(block(first + row, [width, height])).store(&mut part[first + row..]);
             }
         }
         for row in (0..patch_rows).step_by(S::Words::ROWS) {

@@ -56,9 +56,9 @@ impl Baked {
     pub(super) fn set_to_part(&mut self, shapes: &[Raster], window: Bounds) -> Result<(), Error> {
         let window = if window.is_empty() { Bounds::EMPTY } else { window };
         self.mask.reset(window.width() as u64, window.height() as u64)?;
-        let corner = self.mask.bitmap.draw_and_trim(|add_tile| {
-            shared::for_each_tile(shapes, window, &mut |corner, tile| {
-                add_tile(difference(corner, window.corner()), tile)
+        let corner = self.mask.bitmap.draw_and_trim(|add_slab| {
+            shared::for_each_slab(shapes, window, &mut |corner, slab| {
+                add_slab(difference(corner, window.corner()), slab)
             });
         });
         self.position = corner.map_or([0, 0], |corner| sum(window.corner(), corner));

@@ -1,14 +1,14 @@
 //! What a shape is, whatever type the caller holds it in.
 //!
 //! A new kind of shape is a variant here, or of [`Figure`]. No match on either has a `_` arm where the kind matters, so
-//! the compiler then lists all that it must answer: its box, how much of an area it covers, and its pixels in a tile.
+//! the compiler then lists all that it must answer: its box, how much of an area it covers, and its pixels in a slab.
 
 use glam::DVec2;
 
 use super::raster::read_by_clipping;
 use super::warp::Warp;
 use super::{Placed, Raster};
-use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::bitmap::slab::{SLAB_ROWS, Slab};
 use crate::figure::Figure;
 use crate::geom::{Bounds, Coverage, Point, difference, widen};
 use crate::simd::Scalar;
@@ -66,7 +66,7 @@ impl Form<'_> {
             Self::Nothing => false,
             Self::Placed(placed) => placed.mask.bitmap.get(difference(pixel, placed.position)),
             Self::Warped(warp) => warp.contains(pixel),
-            Self::Figure(_) => self.read(Bounds::new(pixel, [1, 1]), &mut [0; TILE_ROWS]),
+            Self::Figure(_) => self.read(Bounds::new(pixel, [1, 1]), &mut [0; SLAB_ROWS]),
         }
     }
 
@@ -83,17 +83,17 @@ impl Form<'_> {
         if coverage == Coverage::Solid && inside != area { Coverage::Unknown } else { coverage }
     }
 
-    /// Clears the bits of the tile at `corner` whose pixels are not the shape's.
-    pub(super) fn clip(&self, corner: Point, tile: &mut Tile) {
+    /// Clears the bits of the slab at `corner` whose pixels are not the shape's.
+    pub(super) fn clip(&self, corner: Point, slab: &mut Slab) {
         match self {
-            Self::Nothing => tile.fill(0),
-            Self::Placed(placed) => Raster::from(*placed).clip::<Scalar>(corner, tile),
-            Self::Warped(warp) => warp.clip(corner, tile),
-            Self::Figure(figure) => figure.clip(corner, tile),
+            Self::Nothing => slab.fill(0),
+            Self::Placed(placed) => Raster::from(*placed).clip::<Scalar>(corner, slab),
+            Self::Warped(warp) => warp.clip(corner, slab),
+            Self::Figure(figure) => figure.clip(corner, slab),
         }
     }
 
-    /// Overwrites whole tiles of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there
+    /// Overwrites whole slabs of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there
     /// may be any. Pixels right of it and below it may be kept too.
     pub(super) fn read(&self, area: Bounds, rows: &mut [u64]) -> bool {
         match self {

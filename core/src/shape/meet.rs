@@ -1,4 +1,4 @@
-//! How any two shapes meet: by the fastest way that they have, and otherwise tile by tile.
+//! How any two shapes meet: by the fastest way that they have, and otherwise slab by slab.
 //!
 //! The functions that are always inlined end up in the game's crate. They only pick out two upright masks, which is
 //! free once it is optimised, and otherwise call a plain function.

@@ -1,8 +1,8 @@
 //! Growing and shrinking masks: dilation and erosion by a disc, through the Minkowski kernel.
 
-use super::offsets::for_each_tile;
+use super::offsets::for_each_slab;
 use crate::bitmap::Bitmap;
-use crate::bitmap::tile::tile_of;
+use crate::bitmap::slab::slab_of;
 use crate::bits::low_bits;
 use crate::geom::{Bounds, sum};
 use crate::{Error, Mask};
@@ -19,7 +19,7 @@ impl Mask {
         Self::check_size(width, height)?;
         let mut grown = Bitmap::new(width as u32, height as u32);
         let offsets = grown.frame().moved([-2 * i64::from(radius); 2]);
-        for_each_tile(&disc(radius), &self.bitmap, offsets, &mut |place, tile| grown.add_tile(place, tile));
+        for_each_slab(&disc(radius), &self.bitmap, offsets, &mut |place, slab| grown.add_slab(place, slab));
         Ok(Self { bitmap: grown })
     }
 
@@ -31,9 +31,9 @@ impl Mask {
         if !offsets.is_empty() {
             let mut clear = self.clone();
             clear.invert();
-            for_each_tile(&disc(radius), &clear.bitmap, offsets, &mut |place, blocked| {
-                let fits = tile_of(offsets, place);
-                shrunk.add_tile(sum(place, [reach; 2]), &std::array::from_fn(|row| fits[row] & !blocked[row]));
+            for_each_slab(&disc(radius), &clear.bitmap, offsets, &mut |place, blocked| {
+                let fits = slab_of(offsets, place);
+                shrunk.add_slab(sum(place, [reach; 2]), &std::array::from_fn(|row| fits[row] & !blocked[row]));
             });
         }
         Self { bitmap: shrunk }

@@ -1,4 +1,4 @@
-//! The Minkowski difference of two bitmaps: a whole tile of offsets between them, tested at once.
+//! The Minkowski difference of two bitmaps: a whole slab of offsets between them, tested at once.
 //!
 //! A mover's pixel is blocked at the offsets that carry it onto the obstacle: a shifted copy of the obstacle.
 //! The mover is blocked on the union of those copies, and a run of pixels gives a smear, made by doubling.
@@ -6,33 +6,33 @@
 use super::Placed;
 use crate::bitmap::Bitmap;
 use crate::bitmap::pair::Pair;
-use crate::bitmap::tile::{TILE_ROWS, Tile, corners, tile_of};
+use crate::bitmap::slab::{SLAB_ROWS, Slab, corners, slab_of};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference};
 use crate::simd::{Kernel, Simd, Words, dispatch};
 
-/// A free tile costs all that two masks share, so between masks above this area a coarse test goes first.
+/// A free slab costs all that two masks share, so between masks above this area a coarse test goes first.
 const BIG_AREA: i64 = 512 * 512;
 
 /// Rows of a mover that are skipped at once.
 const BAND: i64 = 128;
 
-/// Visits tiles that cover `offsets`, each with its place among them. A bit is set where `mover` overlaps
+/// Visits slabs that cover `offsets`, each with its place among them. A bit is set where `mover` overlaps
 /// `obstacle`, and past the edge of `offsets`.
-pub(crate) fn for_each_tile(mover: &Bitmap, obstacle: &Bitmap, offsets: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
-    dispatch(EachTile { mover, obstacle, offsets, visit });
+pub(crate) fn for_each_slab(mover: &Bitmap, obstacle: &Bitmap, offsets: Bounds, visit: &mut dyn FnMut(Point, &Slab)) {
+    dispatch(EachSlab { mover, obstacle, offsets, visit });
 }
 
 impl Placed<'_> {
-    /// Sets each bit of `tile` for which this, moved by the bit's place, overlaps `obstacle`.
-    pub(crate) fn mark_blocked(self, obstacle: Placed, tile: &mut Tile) {
-        dispatch(&mut OneTile(obstacle.against(self), tile));
+    /// Sets each bit of `slab` for which this, moved by the bit's place, overlaps `obstacle`.
+    pub(crate) fn mark_blocked(self, obstacle: Placed, slab: &mut Slab) {
+        dispatch(&mut OneSlab(obstacle.against(self), slab));
     }
 }
 
-struct OneTile<'a>(Pair<'a>, &'a mut Tile);
+struct OneSlab<'a>(Pair<'a>, &'a mut Slab);
 
-impl Kernel for &mut OneTile<'_> {
+impl Kernel for &mut OneSlab<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -41,14 +41,14 @@ impl Kernel for &mut OneTile<'_> {
     }
 }
 
-struct EachTile<'a> {
+struct EachSlab<'a> {
     mover: &'a Bitmap,
     obstacle: &'a Bitmap,
     offsets: Bounds,
-    visit: &'a mut dyn FnMut(Point, &Tile),
+    visit: &'a mut dyn FnMut(Point, &Slab),
 }
 
-impl Kernel for EachTile<'_> {
+impl Kernel for EachSlab<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -56,11 +56,11 @@ impl Kernel for EachTile<'_> {
         let is_big = |bitmap: &Bitmap| bitmap.bounds().width() * bitmap.bounds().height() > BIG_AREA;
         let coarse = (is_big(self.mover) && is_big(self.obstacle)).then(|| [self.mover, self.obstacle].map(coarsened));
         for corner in corners(self.offsets) {
-            let mut tile = tile_of(self.offsets, corner).map(|wanted| !wanted);
+            let mut slab = slab_of(self.offsets, corner).map(|wanted| !wanted);
             if coarse.as_ref().is_none_or(|[mover, obstacle]| may_be_blocked(mover, obstacle, corner)) {
-                mark_blocked::<S>(self.mover, self.obstacle, corner, &mut tile);
+                mark_blocked::<S>(self.mover, self.obstacle, corner, &mut slab);
             }
-            (self.visit)(difference(corner, self.offsets.corner()), &tile);
+            (self.visit)(difference(corner, self.offsets.corner()), &slab);
         }
     }
 }
@@ -74,19 +74,19 @@ fn coarsened(bitmap: &Bitmap) -> Bitmap {
     })
 }
 
-/// False only if the tile at `corner` is free, judging by [`coarsened`] bitmaps.
+/// False only if the slab at `corner` is free, judging by [`coarsened`] bitmaps.
 fn may_be_blocked(mover: &Bitmap, obstacle: &Bitmap, [left, top]: Point) -> bool {
     let squares = |first: i64, count: i64| first >> 6..=((first + count - 1) >> 6) + 1;
-    squares(top, TILE_ROWS as i64)
+    squares(top, SLAB_ROWS as i64)
         .any(|y| squares(left, 64).any(|x| Pair { a: obstacle, b: mover, offset: [x, y] }.overlaps()))
 }
 
-/// Sets each bit of `tile` for which `mover`, moved by `corner` plus the bit's place, overlaps `obstacle`.
+/// Sets each bit of `slab` for which `mover`, moved by `corner` plus the bit's place, overlaps `obstacle`.
 /// It stops once all are set, so setting the bits that do not matter beforehand saves work.
 #[inline(always)]
-fn mark_blocked<S: Simd>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, tile: &mut Tile) {
-    for first in (0..TILE_ROWS).step_by(S::Words::ROWS) {
-        let (corner, mut blocked) = ([corner[0], corner[1] + first as i64], S::Words::load(&tile[first..]));
+fn mark_blocked<S: Simd>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, slab: &mut Slab) {
+    for first in (0..SLAB_ROWS).step_by(S::Words::ROWS) {
+        let (corner, mut blocked) = ([corner[0], corner[1] + first as i64], S::Words::load(&slab[first..]));
         let useful =
             obstacle.bounds().reached_by(Bounds::new(corner, [64, S::Words::ROWS as i64])).intersection(mover.bounds());
         // Most offsets between big masks are blocked, and a few rows from all over the mover soon show it.
@@ -101,7 +101,7 @@ fn mark_blocked<S: Simd>(mover: &Bitmap, obstacle: &Bitmap, corner: Point, tile:
             blocked = blocked_by_rows(mover, obstacle, corner, useful, spacing, blocked);
             spacing /= 16;
         }
-        blocked.store(&mut tile[first..]);
+        blocked.store(&mut slab[first..]);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Form, Raster, Shape, shared};
 use crate::Mask;
 use crate::bitmap::Bitmap;
-use crate::bitmap::tile::Tile;
+use crate::bitmap::slab::Slab;
 use crate::geom::Point;
 
 impl Mask {
@@ -35,22 +35,22 @@ impl Mask {
     }
 
     pub(crate) fn draw_form(&mut self, brush: &Form) {
-        self.paint(&[brush.into()], Bitmap::add_tile);
+        self.paint(&[brush.into()], Bitmap::add_slab);
     }
 
     pub(crate) fn erase_form(&mut self, brush: &Form) {
-        self.paint(&[brush.into()], Bitmap::remove_tile);
+        self.paint(&[brush.into()], Bitmap::remove_slab);
         self.bitmap.tighten(brush.bounds());
     }
 
     fn intersect_form(&mut self, stencil: &Form) {
         let blank = Self { bitmap: Bitmap::new(self.width(), self.height()) };
         let old = std::mem::replace(self, blank);
-        self.paint(&[old.at([0, 0]).into(), stencil.into()], Bitmap::add_tile);
+        self.paint(&[old.at([0, 0]).into(), stencil.into()], Bitmap::add_slab);
     }
 
-    fn paint(&mut self, shapes: &[Raster], apply: fn(&mut Bitmap, Point, &Tile)) {
+    fn paint(&mut self, shapes: &[Raster], apply: fn(&mut Bitmap, Point, &Slab)) {
         let window = shared::window(shapes).intersection(self.bitmap.frame());
-        shared::for_each_tile(shapes, window, &mut |corner, tile| apply(&mut self.bitmap, corner, tile));
+        shared::for_each_slab(shapes, window, &mut |corner, slab| apply(&mut self.bitmap, corner, slab));
     }
 }

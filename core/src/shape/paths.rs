@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::pose::landing;
 use super::{Form, shape};
-use crate::bitmap::tile::{TILE_ROWS, Tile, tile_of};
+use crate::bitmap::slab::{SLAB_ROWS, Slab, slab_of};
 use crate::bits::low_bits;
 use crate::figure::Figure;
 use crate::geom::{Bounds, Coverage, Point, pixel_at, pixel_center, pixel_corner, precise};
@@ -46,14 +46,14 @@ impl Figure<'_> {
         }
     }
 
-    pub(super) fn clip(&self, corner: Point, tile: &mut Tile) {
+    pub(super) fn clip(&self, corner: Point, slab: &mut Slab) {
         match *self {
             Self::Rect { min, max } => {
-                tile.iter_mut().zip(tile_of(rect_pixels(min, max), corner)).for_each(|(word, inside)| *word &= inside);
+                slab.iter_mut().zip(slab_of(rect_pixels(min, max), corner)).for_each(|(word, inside)| *word &= inside);
             }
-            Self::Circle(circle) => clip_to_circle(circle, corner, tile),
-            Self::Capsule(capsule) => clip_to_capsule(capsule, corner, tile),
-            Self::Polygon(polygon) => clip_to_polygon(polygon, corner, tile),
+            Self::Circle(circle) => clip_to_circle(circle, corner, slab),
+            Self::Capsule(capsule) => clip_to_capsule(capsule, corner, slab),
+            Self::Polygon(polygon) => clip_to_polygon(polygon, corner, slab),
         }
     }
 }
@@ -64,10 +64,10 @@ fn rect_pixels(min: DVec2, max: DVec2) -> Bounds {
     Bounds { left, right, top, bottom }
 }
 
-fn clip_to_capsule(capsule: Capsule, corner: Point, tile: &mut Tile) {
+fn clip_to_capsule(capsule: Capsule, corner: Point, slab: &mut Slab) {
     let (axis, radius) = (Segment::new(capsule.start(), capsule.end()), f64::from(capsule.radius()));
     let span = axis.end - axis.start;
-    for (row, word) in tile.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
+    for (row, word) in slab.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
         let first = pixel_center(corner) + DVec2::new(0.0, row as f64);
         // Along a row, the distance falls until the point of the axis that is nearest to the row, and then rises.
         let share = if span.y == 0.0 { 0.0 } else { ((first.y - axis.start.y) / span.y).clamp(0.0, 1.0) };
@@ -105,10 +105,10 @@ fn box_corners(min: DVec2, max: DVec2) -> [DVec2; 4] {
     [min, max, min.with_x(max.x), min.with_y(max.y)]
 }
 
-/// Clears the bits of the tile at `corner` whose pixels are outside `circle`.
-fn clip_to_circle(circle: Circle, corner: Point, tile: &mut Tile) {
+/// Clears the bits of the slab at `corner` whose pixels are outside `circle`.
+fn clip_to_circle(circle: Circle, corner: Point, slab: &mut Slab) {
     let (first, squared) = (pixel_center(corner) - precise(circle.center()), f64::from(circle.radius()).powi(2));
-    for (row, word) in tile.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
+    for (row, word) in slab.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
         let y = first.y + row as f64;
         let half = (squared - y * y).max(0.0).sqrt();
         let is_inside = |x: f64| x * x + y * y <= squared;
@@ -118,16 +118,16 @@ fn clip_to_circle(circle: Circle, corner: Point, tile: &mut Tile) {
     }
 }
 
-/// Clears the bits of the tile at `corner` whose pixels are outside `polygon`.
-fn clip_to_polygon(polygon: &Polygon, corner: Point, tile: &mut Tile) {
+/// Clears the bits of the slab at `corner` whose pixels are outside `polygon`.
+fn clip_to_polygon(polygon: &Polygon, corner: Point, slab: &mut Slab) {
     let first = pixel_center(corner);
     // For each row, the pixels that differ from its first, and those that are on an edge.
-    let (mut flipped, mut on_edge, mut is_plain) = ([0; TILE_ROWS], [0; TILE_ROWS], true);
-    polygon.any_edge_near(Extent::round(first, first + DVec2::new(63.0, TILE_ROWS as f64 - 1.0)), |edge| {
+    let (mut flipped, mut on_edge, mut is_plain) = ([0; SLAB_ROWS], [0; SLAB_ROWS], true);
+    polygon.any_edge_near(Extent::round(first, first + DVec2::new(63.0, SLAB_ROWS as f64 - 1.0)), |edge| {
         is_plain = false;
         let edge = if edge.start.y <= edge.end.y { edge } else { Segment { start: edge.end, end: edge.start } };
-        for row in (0..TILE_ROWS)
-            .filter(|&row| tile[row] != 0 && (edge.start.y..=edge.end.y).contains(&(first.y + row as f64)))
+        for row in (0..SLAB_ROWS)
+            .filter(|&row| slab[row] != 0 && (edge.start.y..=edge.end.y).contains(&(first.y + row as f64)))
         {
             let first = first + DVec2::new(0.0, row as f64);
             let [before, reached] = columns_left_of(edge, first);
@@ -139,7 +139,7 @@ fn clip_to_polygon(polygon: &Polygon, corner: Point, tile: &mut Tile) {
         false
     });
     let plain = is_plain.then(|| polygon.crosses_oddly(first));
-    for (row, word) in tile.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
+    for (row, word) in slab.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
         let starts_inside = plain.unwrap_or_else(|| polygon.crosses_oddly(first + DVec2::new(0.0, row as f64)));
         *word &= (u64::from(starts_inside).wrapping_neg() ^ flipped[row]) | on_edge[row];
     }

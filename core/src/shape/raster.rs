@@ -2,7 +2,7 @@
 
 use super::{Form, Placed, meet, shared};
 use crate::Mask;
-use crate::bitmap::tile::{TILE_ROWS, Tile, is_clear, tile_of};
+use crate::bitmap::slab::{SLAB_ROWS, Slab, is_clear, slab_of};
 use crate::geom::{Bounds, Coverage, Point, difference, sum};
 use crate::simd::{Kernel, Simd, Words, dispatch};
 
@@ -106,35 +106,35 @@ impl<'a> Raster<'a> {
         }
     }
 
-    /// Clears the bits of the tile at `corner` whose pixels are not the shape's.
+    /// Clears the bits of the slab at `corner` whose pixels are not the shape's.
     #[inline(always)]
-    pub fn clip<S: Simd>(self, corner: Point, tile: &mut Tile) {
+    pub fn clip<S: Simd>(self, corner: Point, slab: &mut Slab) {
         match self.source {
             Source::Mask(_) => {
-                let pixels = self.tile::<S>(corner, 64);
-                tile.iter_mut().zip(pixels).for_each(|(word, pixels)| *word &= pixels);
+                let pixels = self.slab::<S>(corner, 64);
+                slab.iter_mut().zip(pixels).for_each(|(word, pixels)| *word &= pixels);
             }
-            Source::Form(form) => form.clip(difference(corner, self.position), tile),
+            Source::Form(form) => form.clip(difference(corner, self.position), slab),
         }
     }
 
     /// The pixels from `corner`. Only the first `width` columns need be right; the rest may be clear.
     #[inline(always)]
-    pub fn tile<S: Simd>(self, corner: Point, width: i64) -> Tile {
-        let (corner, mut tile) = (difference(corner, self.position), [0; TILE_ROWS]);
+    pub fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab {
+        let (corner, mut slab) = (difference(corner, self.position), [0; SLAB_ROWS]);
         match self.source {
             Source::Mask(mask) => {
                 let column = mask.bitmap.column(corner[0]);
-                for row in (0..TILE_ROWS).step_by(S::Words::ROWS) {
-                    column.rows_with_no_branch::<S::Words>(corner[1] + row as i64).store(&mut tile[row..]);
+                for row in (0..SLAB_ROWS).step_by(S::Words::ROWS) {
+                    column.rows_with_no_branch::<S::Words>(corner[1] + row as i64).store(&mut slab[row..]);
                 }
             }
-            Source::Form(form) => _ = form.read(Bounds::new(corner, [width, TILE_ROWS as i64]), &mut tile),
+            Source::Form(form) => _ = form.read(Bounds::new(corner, [width, SLAB_ROWS as i64]), &mut slab),
         }
-        tile
+        slab
     }
 
-    /// Overwrites whole tiles of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there
+    /// Overwrites whole slabs of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there
     /// are any. Pixels right of it and below it may be kept too. `inside` has the bits of the area.
     #[inline(always)]
     pub fn read<S: Simd>(self, area: Bounds, inside: &[u64], rows: &mut [u64]) -> bool {
@@ -198,19 +198,19 @@ impl Kernel for IsClear<'_> {
     }
 }
 
-/// The order in which to clip a tile, since the second shape works only on what the first leaves.
+/// The order in which to clip a slab, since the second shape works only on what the first leaves.
 pub(super) fn cheaper_first<'a>(a: Raster<'a>, b: Raster<'a>) -> [Raster<'a>; 2] {
     if b.placed().is_some() || matches!(a.source, Source::Form(Form::Warped(_))) { [b, a] } else { [a, b] }
 }
 
-/// [`Form::read`], for a shape that can only clip tiles.
+/// [`Form::read`], for a shape that can only clip slabs.
 pub(super) fn read_by_clipping(form: &Form, area: Bounds, rows: &mut [u64]) -> bool {
     let (wanted, mut any) = (area.intersection(form.bounds()), false);
-    for (tile, top) in rows.as_chunks_mut().0.iter_mut().zip((area.top..area.bottom).step_by(TILE_ROWS)) {
-        *tile = tile_of(wanted, [area.left, top]);
-        if !is_clear(tile) {
-            form.clip([area.left, top], tile);
-            any |= !is_clear(tile);
+    for (slab, top) in rows.as_chunks_mut().0.iter_mut().zip((area.top..area.bottom).step_by(SLAB_ROWS)) {
+        *slab = slab_of(wanted, [area.left, top]);
+        if !is_clear(slab) {
+            form.clip([area.left, top], slab);
+            any |= !is_clear(slab);
         }
     }
     any

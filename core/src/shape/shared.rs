@@ -1,14 +1,14 @@
 //! The pixels that shapes of any kinds share.
 //!
 //! The box that they share is halved again and again, as in a k-d tree. A part is dropped if any shape is clear in
-//! it, and taken whole if all are solid. Only the small parts that remain are rasterised, each shape clipping a tile
+//! it, and taken whole if all are solid. Only the small parts that remain are rasterised, each shape clipping a slab
 //! in turn. So the cost follows outlines and answers, and not boxes.
 
 use glam::DVec2;
 
 use super::Raster;
 use super::warp::BLOCK;
-use crate::bitmap::tile::{TILE_ROWS, Tile, bounds_of_words, corners, first_bit, is_clear, tile_of};
+use crate::bitmap::slab::{SLAB_ROWS, Slab, bounds_of_words, corners, first_bit, is_clear, slab_of};
 use crate::bits::either_side;
 use crate::geom::{Bounds, Coverage, Point, pixel_at, pixel_corner};
 use crate::simd::{Kernel, Simd, dispatch};
@@ -20,7 +20,7 @@ const LEAF: Point = [128, 128];
 trait Visitor {
     /// Whether the pixels of `area` could still change the answer.
     fn wants(&self, area: Bounds) -> bool;
-    fn tile(&mut self, corner: Point, tile: &Tile);
+    fn slab(&mut self, corner: Point, slab: &Slab);
     fn solid(&mut self, area: Bounds);
 
     /// Of two halves, the one of lower rank is visited first.
@@ -40,7 +40,7 @@ pub(super) fn any(shapes: &[Raster]) -> bool {
         fn wants(&self, _: Bounds) -> bool {
             !self.0
         }
-        fn tile(&mut self, _: Point, _: &Tile) {
+        fn slab(&mut self, _: Point, _: &Slab) {
             self.0 = true;
         }
         fn solid(&mut self, _: Bounds) {
@@ -57,8 +57,8 @@ pub(super) fn area(shapes: &[Raster]) -> u64 {
         fn wants(&self, _: Bounds) -> bool {
             self.0 < u64::MAX
         }
-        fn tile(&mut self, _: Point, tile: &Tile) {
-            self.0 = self.0.saturating_add(tile.iter().map(|word| u64::from(word.count_ones())).sum());
+        fn slab(&mut self, _: Point, slab: &Slab) {
+            self.0 = self.0.saturating_add(slab.iter().map(|word| u64::from(word.count_ones())).sum());
         }
         fn solid(&mut self, area: Bounds) {
             self.0 = self.0.saturating_add((area.width() as u64).saturating_mul(area.height() as u64));
@@ -74,8 +74,8 @@ pub(super) fn first(shapes: &[Raster]) -> Option<Point> {
         fn wants(&self, area: Bounds) -> bool {
             self.0.is_none_or(|[x, y]| (area.top, area.left) < (y, x))
         }
-        fn tile(&mut self, corner: Point, tile: &Tile) {
-            self.0 = self.0.into_iter().chain(first_bit(tile, corner)).min_by_key(|&[x, y]| (y, x));
+        fn slab(&mut self, corner: Point, slab: &Slab) {
+            self.0 = self.0.into_iter().chain(first_bit(slab, corner)).min_by_key(|&[x, y]| (y, x));
         }
         fn solid(&mut self, area: Bounds) {
             self.0 = Some(area.corner());
@@ -91,8 +91,8 @@ pub(crate) fn bounds(shapes: &[Raster], small_enough: fn(Bounds) -> bool) -> Bou
         fn wants(&self, area: Bounds) -> bool {
             !self.0.holds(area) && self.1(self.0)
         }
-        fn tile(&mut self, corner: Point, tile: &Tile) {
-            self.solid(bounds_of_words(tile, corner));
+        fn slab(&mut self, corner: Point, slab: &Slab) {
+            self.solid(bounds_of_words(slab, corner));
         }
         fn solid(&mut self, area: Bounds) {
             self.0 = self.0.union(area);
@@ -118,10 +118,10 @@ pub(crate) fn nearest(shapes: &[Raster], point: DVec2, max_distance: f64) -> Opt
         fn wants(&self, area: Bounds) -> bool {
             (self.rank(area), area.top, area.left) < self.best
         }
-        fn tile(&mut self, [left, top]: Point, tile: &Tile) {
+        fn slab(&mut self, [left, top]: Point, slab: &Slab) {
             // A point on a border is as near to the pixel before it.
             let split = -pixel_at(-self.point)[0] - left;
-            for (y, &word) in (top..).zip(tile) {
+            for (y, &word) in (top..).zip(slab) {
                 either_side(word, split).for_each(|bit| self.offer([left + bit, y]));
             }
         }
@@ -153,18 +153,18 @@ pub(super) fn nearest_in(pixel: Point, point: DVec2) -> DVec2 {
     point.clamp(pixel_corner(pixel), pixel_corner(pixel) + 1.0)
 }
 
-/// Visits the tiles of `window` in which the shapes share pixels, each with its corner.
-pub(super) fn for_each_tile(shapes: &[Raster], window: Bounds, visit: &mut dyn FnMut(Point, &Tile)) {
-    struct Each<'a>(&'a mut dyn FnMut(Point, &Tile));
+/// Visits the slabs of `window` in which the shapes share pixels, each with its corner.
+pub(super) fn for_each_slab(shapes: &[Raster], window: Bounds, visit: &mut dyn FnMut(Point, &Slab)) {
+    struct Each<'a>(&'a mut dyn FnMut(Point, &Slab));
     impl Visitor for Each<'_> {
         fn wants(&self, _: Bounds) -> bool {
             true
         }
-        fn tile(&mut self, corner: Point, tile: &Tile) {
-            self.0(corner, tile);
+        fn slab(&mut self, corner: Point, slab: &Slab) {
+            self.0(corner, slab);
         }
         fn solid(&mut self, area: Bounds) {
-            corners(area).for_each(|corner| self.0(corner, &tile_of(area, corner)));
+            corners(area).for_each(|corner| self.0(corner, &slab_of(area, corner)));
         }
     }
     visited(shapes, window, Each(visit));
@@ -191,18 +191,18 @@ impl Kernel for Part<'_> {
         let Self { shapes, area, visitor } = self;
         let aligned = Bounds { left: area.left & -BLOCK, top: area.top & -BLOCK, ..area };
         if aligned.width() <= LEAF[0] && aligned.height() <= LEAF[1] {
-            'tiles: for corner in corners(aligned) {
-                if !visitor.wants(Bounds::new(corner, [64, TILE_ROWS as i64]).intersection(area)) {
+            'slabs: for corner in corners(aligned) {
+                if !visitor.wants(Bounds::new(corner, [64, SLAB_ROWS as i64]).intersection(area)) {
                     continue;
                 }
-                let mut tile = tile_of(area, corner);
+                let mut slab = slab_of(area, corner);
                 for shape in shapes {
-                    shape.clip::<S>(corner, &mut tile);
-                    if is_clear(&tile) {
-                        continue 'tiles;
+                    shape.clip::<S>(corner, &mut slab);
+                    if is_clear(&slab) {
+                        continue 'slabs;
                     }
                 }
-                visitor.tile(corner, &tile);
+                visitor.slab(corner, &slab);
             }
             return;
         }
@@ -217,7 +217,7 @@ impl Kernel for Part<'_> {
         if is_solid {
             return visitor.solid(area);
         }
-        // Between tiles, so that none is rasterised twice.
+        // Between slabs, so that none is rasterised twice.
         let [first, second] = aligned.halves(64).map(|half| half.intersection(area));
         for area in if visitor.rank(second) < visitor.rank(first) { [second, first] } else { [first, second] } {
             if visitor.wants(area) {

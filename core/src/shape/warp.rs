@@ -7,12 +7,12 @@ use glam::{DMat2, DVec2};
 use smallvec::SmallVec;
 
 use crate::bitmap::Bitmap;
-use crate::bitmap::tile::{TILE_ROWS, Tile};
+use crate::bitmap::slab::{SLAB_ROWS, Slab};
 use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Coverage, Point, WORLD, nearest_whole, pixel_corner};
 use crate::simd::{Int, Ints, Kernel, Simd, Words, dispatch};
 
-/// The side of a block. A tile that starts at a multiple of it is the cheapest to clip.
+/// The side of a block. A slab that starts at a multiple of it is the cheapest to clip.
 pub(crate) const BLOCK: i64 = 8;
 
 /// Where a world pixel is sampled: its centre, nudged off the ties that centred sprites would put it on.
@@ -97,9 +97,9 @@ impl<'a> Warp<'a> {
         }
     }
 
-    /// Clears the bits of the tile at `corner` whose pixels are not solid.
-    pub(crate) fn clip(&self, corner: Point, tile: &mut Tile) {
-        dispatch(Clip { warp: self, corner, tile });
+    /// Clears the bits of the slab at `corner` whose pixels are not solid.
+    pub(crate) fn clip(&self, corner: Point, slab: &mut Slab) {
+        dispatch(Clip { warp: self, corner, slab });
     }
 }
 
@@ -117,7 +117,7 @@ impl Kernel for AnyIn<'_> {
 struct Clip<'a> {
     warp: &'a Warp<'a>,
     corner: Point,
-    tile: &'a mut Tile,
+    slab: &'a mut Slab,
 }
 
 impl Kernel for Clip<'_> {
@@ -125,11 +125,11 @@ impl Kernel for Clip<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let Self { warp, corner: [left, top], tile } = self;
+        let Self { warp, corner: [left, top], slab } = self;
         let (sampler, [dx, dy]) = (Sampler::new(warp), [left & (BLOCK - 1), top & (BLOCK - 1)]);
-        // The tile among whole blocks: 64 columns of them, and one more.
-        let (mut rows, used) = ([[0; TILE_ROWS + BLOCK as usize]; 2], dy as usize..dy as usize + TILE_ROWS);
-        for (row, &word) in used.clone().zip(&*tile) {
+        // The slab among whole blocks: 64 columns of them, and one more.
+        let (mut rows, used) = ([[0; SLAB_ROWS + BLOCK as usize]; 2], dy as usize..dy as usize + SLAB_ROWS);
+        for (row, &word) in used.clone().zip(&*slab) {
             (rows[0][row], rows[1][row]) = (word << dx, word >> 1 >> (63 - dx));
         }
         for (rows, left) in rows.iter_mut().zip([left - dx, left - dx + 64]) {
@@ -148,7 +148,7 @@ impl Kernel for Clip<'_> {
                 *rows = kept;
             }
         }
-        for (row, word) in used.zip(tile) {
+        for (row, word) in used.zip(slab) {
             *word = rows[0][row] >> dx | rows[1][row] << 1 << (63 - dx);
         }
     }

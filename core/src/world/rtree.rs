@@ -133,7 +133,7 @@ impl RTree {
         let middle = entries.len() / 2;
         let median = size(entries.select_nth_unstable_by(middle, |a, b| size(a).total_cmp(&size(b))).1);
         let mut ordinary = middle + 1;
-        for index in ordinary..entries.len() {
+        for index in middle + 1..entries.len() {
             if size(&entries[index]) <= GIANT * median {
                 entries.swap(ordinary, index);
                 ordinary += 1;

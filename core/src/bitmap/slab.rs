@@ -1,51 +1,51 @@
-//! A block of pixels or offsets, small enough for the stack and as tall as the widest vector.
+//! A slab: 64 × 16 pixels or offsets, small enough for the stack and as tall as the widest vector.
 
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point};
 use crate::simd::MAX_ROWS;
 
-pub(crate) const TILE_ROWS: usize = MAX_ROWS;
+pub(crate) const SLAB_ROWS: usize = MAX_ROWS;
 
-/// 64 × [`TILE_ROWS`] bits, one word a row.
-pub(crate) type Tile = [u64; TILE_ROWS];
+/// 64 × [`SLAB_ROWS`] bits, one word a row.
+pub(crate) type Slab = [u64; SLAB_ROWS];
 
-/// The bits of the tile at `corner` that lie in `bounds`.
+/// The bits of the slab at `corner` that lie in `bounds`.
 #[inline(always)]
-pub(crate) fn tile_of(bounds: Bounds, [left, top]: Point) -> Tile {
+pub(crate) fn slab_of(bounds: Bounds, [left, top]: Point) -> Slab {
     let columns = low_bits(bounds.right - left) & !low_bits(bounds.left - left);
-    let mut tile = [0; TILE_ROWS];
-    for (y, word) in (top..).zip(&mut tile) {
+    let mut slab = [0; SLAB_ROWS];
+    for (y, word) in (top..).zip(&mut slab) {
         *word = if (bounds.top <= y) & (y < bounds.bottom) { columns } else { 0 };
     }
-    tile
+    slab
 }
 
 #[inline(always)]
-pub(crate) fn is_clear(tile: &Tile) -> bool {
-    tile.iter().fold(0, |any, word| any | word) == 0
+pub(crate) fn is_clear(slab: &Slab) -> bool {
+    slab.iter().fold(0, |any, word| any | word) == 0
 }
 
 /// A bit for each row that is not clear. A search for one would be mispredicted.
 #[inline(always)]
-pub(crate) fn solid_rows(tile: &Tile) -> u64 {
-    (0..TILE_ROWS).fold(0, |rows, row| rows | u16::from(tile[row] != 0) << row).into()
+pub(crate) fn solid_rows(slab: &Slab) -> u64 {
+    (0..SLAB_ROWS).fold(0, |rows, row| rows | u16::from(slab[row] != 0) << row).into()
 }
 
-/// The topmost, then leftmost, set bit of the tile at `corner`.
+/// The topmost, then leftmost, set bit of the slab at `corner`.
 #[inline(always)]
-pub(crate) fn first_bit(tile: &Tile, [left, top]: Point) -> Option<Point> {
-    let rows = solid_rows(tile);
-    let row = rows.trailing_zeros() as usize % TILE_ROWS;
-    (rows != 0).then_some([left + i64::from(tile[row].trailing_zeros()), top + row as i64])
+pub(crate) fn first_bit(slab: &Slab, [left, top]: Point) -> Option<Point> {
+    let rows = solid_rows(slab);
+    let row = rows.trailing_zeros() as usize % SLAB_ROWS;
+    (rows != 0).then_some([left + i64::from(slab[row].trailing_zeros()), top + row as i64])
 }
 
-/// The corners of the tiles that cover `bounds`, in reading order.
+/// The corners of the slabs that cover `bounds`, in reading order.
 #[inline(always)]
 pub(crate) fn corners(bounds: Bounds) -> impl Iterator<Item = Point> {
     let mut next = bounds.corner();
     std::iter::from_fn(move || {
         let corner @ [x, y] = next;
-        next = if x + 64 < bounds.right { [x + 64, y] } else { [bounds.left, y + TILE_ROWS as i64] };
+        next = if x + 64 < bounds.right { [x + 64, y] } else { [bounds.left, y + SLAB_ROWS as i64] };
         bounds.contains(corner).then_some(corner)
     })
 }
