@@ -44,6 +44,26 @@ pub enum Error {
     #[non_exhaustive]
     HitMapTooLarge { offsets: u64, limit: u64 },
 
+    /// A tile map's cells have no area, or are too large.
+    #[error("cells of {}x{} pixels cannot make a map: each side must be from 1 to {max_side}", cell[0], cell[1])]
+    #[non_exhaustive]
+    BadCell { cell: [u32; 2], max_side: u64 },
+
+    /// A tile map is past the size limits.
+    #[error("a map of {columns}x{rows} cells is too large: the limit is {max_side} a side and {max_cells} in all")]
+    #[non_exhaustive]
+    MapTooLarge { columns: u64, rows: u64, max_side: u64, max_cells: u64 },
+
+    /// A cell that a tile map does not have.
+    #[error("there is no cell {cell:?} in a map of {}x{} cells from {:?}", cells.size[0], cells.size[1], cells.position)]
+    #[non_exhaustive]
+    NoSuchCell { cell: [i32; 2], cells: Rect },
+
+    /// A tile that a tile map does not have.
+    #[error("there is no tile {index} in a map that has {tiles}")]
+    #[non_exhaustive]
+    NoSuchTile { index: u32, tiles: usize },
+
     /// An image could not be read or decoded.
     #[error("{reason}")]
     #[non_exhaustive]

@@ -15,6 +15,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Keep colliders under your own keys, with layers, events and queries | [`World`] |
+//! | Collide with a level of tiles | [`TileMap`] |
 //! | Make, cut, edit or trace a mask | [`Mask`] |
 //! | Test two shapes, or one against a list | [`Placed`], [`Posed`] with rotation and scale, and every other [`Shape`] |
 //! | Test one sprite against many copies of another | [`HitMap`] |
@@ -58,6 +59,7 @@ mod saved;
 mod shape;
 #[allow(unsafe_code)]
 mod simd;
+mod tilemap;
 mod world;
 
 pub use batch::{HitMap, Hits, PairFinder};
@@ -66,6 +68,7 @@ pub use geom::Rect;
 pub use mask::{Grid, Mask, Pixels, Region, Solid};
 pub use motion::{Impact, Push, RayHit, Surface, Surfaces, Walker};
 pub use polygon::{Arena, Capsule, Circle, Contact, Edge, Polygon, Slide, Strike, Wall};
-pub use shape::{AnyShape, Baked, Placed, Pose, Posed, Shape, snap};
+pub use shape::{AnyShape, Baked, Placed, PlacedMap, Pose, Posed, Shape, snap};
 pub use simd::Backend;
+pub use tilemap::{Tile, TileMap};
 pub use world::{Collider, Events, Filter, OwnedShape, World};

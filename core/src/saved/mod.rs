@@ -5,6 +5,7 @@
 
 mod bytes;
 mod exact;
+mod maps;
 mod masks;
 mod polygons;
 mod shapes;

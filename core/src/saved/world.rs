@@ -11,7 +11,7 @@ use super::Refusal;
 use super::exact::{Exact, Pair, exact, plain};
 use crate::world::collider::{Kind, Linear};
 use crate::world::scene::Scene;
-use crate::{Capsule, Circle, Collider, Mask, Polygon, Rect, World};
+use crate::{Capsule, Circle, Collider, Mask, Polygon, Rect, TileMap, World};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +25,7 @@ enum SavedWorld<K> {
 struct SavedScene {
     masks: Vec<Shared<Mask>>,
     polygons: Vec<Shared<Polygon>>,
+    maps: Vec<Shared<TileMap>>,
     /// One for each key; none if it has been removed, and its pairs have yet to stop.
     colliders: Vec<Option<SavedCollider>>,
     pairs: Vec<[u32; 2]>,
@@ -49,6 +50,7 @@ enum SavedShape {
     Circle(Circle),
     Capsule(Capsule),
     Polygon(u32),
+    Map(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,7 +82,7 @@ impl<'de, K: Copy + Ord + Hash + Deserialize<'de>> Deserialize<'de> for World<K>
 
 impl SavedScene {
     fn of(scene: &Scene, slots: &[u32]) -> Self {
-        let (mut masks, mut polygons) = (Table::default(), Table::default());
+        let (mut masks, mut polygons, mut maps) = (Table::default(), Table::default(), Table::default());
         let mut collider = |slot: u32| {
             let Collider { body, placement } = scene.slots.collider(slot);
             let shape = match body.shape {
@@ -89,6 +91,7 @@ impl SavedScene {
                 Kind::Circle(circle) => SavedShape::Circle(circle),
                 Kind::Capsule(capsule) => SavedShape::Capsule(capsule),
                 Kind::Polygon(polygon) => SavedShape::Polygon(polygons.number(polygon)),
+                Kind::Map(map) => SavedShape::Map(maps.number(map)),
             };
             let linear = match placement.given {
                 Linear::Pose { pivot, rotation, scale } => {
@@ -105,11 +108,11 @@ impl SavedScene {
         let ordered = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
         let mut pairs: Vec<[u32; 2]> = scene.pairs().map(|pair| ordered(pair.map(|slot| places[&slot]))).collect();
         pairs.sort_unstable();
-        Self { masks: masks.shapes, polygons: polygons.shapes, colliders, pairs }
+        Self { masks: masks.shapes, polygons: polygons.shapes, maps: maps.shapes, colliders, pairs }
     }
 
     fn load(self, keys: usize) -> Result<Scene, Refusal> {
-        let Self { masks, polygons, colliders, pairs } = self;
+        let Self { masks, polygons, maps, colliders, pairs } = self;
         if colliders.len() != keys {
             return Err(format!("it has {keys} keys for {} colliders", colliders.len()).into());
         }
@@ -128,6 +131,7 @@ impl SavedScene {
                 SavedShape::Circle(circle) => Kind::Circle(circle),
                 SavedShape::Capsule(capsule) => Kind::Capsule(capsule),
                 SavedShape::Polygon(number) => Kind::Polygon(shared(&polygons, number)?),
+                SavedShape::Map(number) => Kind::Map(shared(&maps, number)?),
             };
             let linear = match saved.linear {
                 SavedLinear::Pose { pivot, rotation, scale } => {

@@ -7,8 +7,9 @@ use glam::DVec2;
 
 use super::raster::read_by_clipping;
 use super::warp::Warp;
-use super::{Placed, Raster};
-use crate::bitmap::slab::{SLAB_ROWS, Slab};
+use super::{Placed, PlacedMap, Raster};
+use crate::TileMap;
+use crate::bitmap::slab::{SLAB_ROWS, Slab, bounds_of_words};
 use crate::figure::Figure;
 use crate::geom::{Bounds, Coverage, Point, difference, widen};
 use crate::simd::Scalar;
@@ -19,6 +20,9 @@ pub enum Form<'a> {
     Nothing,
     Placed(Placed<'a>),
     Warped(Warp<'a>),
+    Map(PlacedMap<'a>),
+    /// Only a world's collider can turn or scale a map.
+    WarpedMap(Warp<'a, TileMap>),
     Figure(Figure<'a>),
 }
 
@@ -30,6 +34,8 @@ impl Form<'_> {
             Self::Nothing => Bounds::EMPTY,
             Self::Placed(placed) => placed.pixel_bounds(),
             Self::Warped(warp) => warp.bounds(),
+            Self::Map(placed) => placed.map.loose_bounds().moved(placed.position),
+            Self::WarpedMap(warp) => warp.bounds(),
             Self::Figure(figure) => figure.bounds(),
         }
     }
@@ -44,7 +50,7 @@ impl Form<'_> {
                 let spare = min.abs().max(max.abs()) * 1e-12;
                 [min - spare, max + spare]
             }
-            Self::Nothing | Self::Placed(_) | Self::Warped(_) => {
+            Self::Nothing | Self::Placed(_) | Self::Warped(_) | Self::Map(_) | Self::WarpedMap(_) => {
                 // Pixels are sampled a little past their centres.
                 let [min, max] = self.bounds().centers();
                 [min, max + 0.25]
@@ -66,6 +72,8 @@ impl Form<'_> {
             Self::Nothing => false,
             Self::Placed(placed) => placed.mask.bitmap.get(difference(pixel, placed.position)),
             Self::Warped(warp) => warp.contains(pixel),
+            Self::Map(placed) => placed.map.has(difference(pixel, placed.position)),
+            Self::WarpedMap(warp) => warp.contains(pixel),
             Self::Figure(_) => self.read(Bounds::new(pixel, [1, 1]), &mut [0; SLAB_ROWS]),
         }
     }
@@ -78,6 +86,9 @@ impl Form<'_> {
             Self::Nothing => Coverage::Clear,
             Self::Placed(placed) => Raster::from(*placed).coverage::<Scalar>(inside),
             Self::Warped(warp) => warp.coverage(inside),
+            Self::Map(placed) if placed.map.may_hold(placed.own(inside)) => Coverage::Unknown,
+            Self::Map(_) => Coverage::Clear,
+            Self::WarpedMap(warp) => warp.coverage(inside),
             Self::Figure(figure) => figure.coverage(inside),
         };
         if coverage == Coverage::Solid && inside != area { Coverage::Unknown } else { coverage }
@@ -89,15 +100,24 @@ impl Form<'_> {
             Self::Nothing => slab.fill(0),
             Self::Placed(placed) => Raster::from(*placed).clip::<Scalar>(corner, slab),
             Self::Warped(warp) => warp.clip(corner, slab),
+            Self::Map(_) => {
+                let mut pixels = [0; SLAB_ROWS];
+                self.read(bounds_of_words(slab, corner).union(Bounds::new(corner, [1, 1])), &mut pixels);
+                slab.iter_mut().zip(pixels).for_each(|(word, pixels)| *word &= pixels);
+            }
+            Self::WarpedMap(warp) => warp.clip(corner, slab),
             Self::Figure(figure) => figure.clip(corner, slab),
         }
     }
 
     /// Overwrites whole slabs of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there
-    /// may be any. Pixels right of it and below it may be kept too.
+    /// may be any. Pixels right of it and below it may be kept too, and if there are none, `rows` may be left as it is.
     pub(super) fn read(&self, area: Bounds, rows: &mut [u64]) -> bool {
         match self {
-            Self::Nothing | Self::Placed(_) | Self::Warped(_) | Self::Figure(_) => read_by_clipping(self, area, rows),
+            Self::Map(placed) => placed.map.read(placed.own(area), rows),
+            Self::Nothing | Self::Placed(_) | Self::Warped(_) | Self::WarpedMap(_) | Self::Figure(_) => {
+                read_by_clipping(self, area, rows)
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use super::raster::cheaper_first;
 use super::warp::Warp;
 use super::{Baked, Form, Raster, Shape, shared};
 use crate::bitmap::pair;
-use crate::geom::{saturate, sum};
+use crate::geom::{difference, saturate, sum};
 use crate::simd::Simd;
 use crate::{Error, Rect};
 
@@ -34,7 +34,7 @@ pub(crate) fn overlaps_on<S: Simd>(a: &Form, b: &Form) -> bool {
 /// There is no `_` arm, so that a new kind of shape does not compile until it is handled.
 #[inline(never)]
 pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
-    use Form::{Figure, Nothing, Placed, Warped};
+    use Form::{Figure, Map, Nothing, Placed, Warped, WarpedMap};
     match (a, b) {
         (Nothing, _) | (_, Nothing) => false,
         (Placed(a), Placed(b)) => a.against(*b).overlaps(),
@@ -43,7 +43,13 @@ pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
             warp.overlaps(&Warp::upright(&placed.mask.bitmap, placed.position))
         }
         (Figure(a), Figure(b)) => a.overlaps(b),
-        (Placed(_) | Warped(_), Figure(_)) | (Figure(_), Placed(_) | Warped(_)) => {
+        (Map(map), Placed(placed)) | (Placed(placed), Map(map)) => {
+            map.map.overlaps(&placed.mask.bitmap, difference(placed.position, map.position))
+        }
+        (Placed(_) | Warped(_), Figure(_))
+        | (Figure(_), Placed(_) | Warped(_))
+        | (Map(_) | WarpedMap(_), Placed(_) | Warped(_) | Map(_) | WarpedMap(_) | Figure(_))
+        | (Placed(_) | Warped(_) | Figure(_), Map(_) | WarpedMap(_)) => {
             a.bounds().may_meet(b.bounds()) && shared::any(&rasters(a, b))
         }
     }

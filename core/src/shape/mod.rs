@@ -3,6 +3,8 @@
 mod any;
 mod baked;
 mod form;
+mod image;
+mod map;
 pub(crate) mod meet;
 mod morphology;
 pub(crate) mod offsets;
@@ -20,6 +22,7 @@ mod warp;
 pub use any::AnyShape;
 pub use baked::Baked;
 pub(crate) use form::Form;
+pub use map::PlacedMap;
 pub use placed::Placed;
 pub use pose::{Pose, snap};
 pub(crate) use pose::{landing, near_landing};
@@ -30,7 +33,7 @@ pub(crate) use raster::Raster;
 ///
 /// | Decided by | Shapes |
 /// |---|---|
-/// | Pixels | [`Placed`], [`Posed`], `&`[`Baked`] |
+/// | Pixels | [`Placed`], [`Posed`], `&`[`Baked`], [`PlacedMap`] |
 /// | Geometry | [`Rect`](crate::Rect), [`Circle`](crate::Circle), [`Capsule`](crate::Capsule), `&`[`Polygon`](crate::Polygon) |
 ///
 /// Pixels decide when either shape has them: a geometric shape then has those whose centres lie in it, so one that is
@@ -115,6 +118,7 @@ macro_rules! for_every_sprite {
         $queries!($crate::Placed<'_>);
         $queries!($crate::Posed<'_>);
         $queries!($crate::Baked, &);
+        $queries!($crate::PlacedMap<'_>);
     };
 }
 pub(crate) use for_every_sprite;

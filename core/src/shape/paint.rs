@@ -34,12 +34,16 @@ impl Mask {
         self.intersect_form(&stencil.form());
     }
 
-    pub(crate) fn draw_form(&mut self, brush: &Form) {
+    fn draw_form(&mut self, brush: &Form) {
         self.paint(&[brush.into()], Bitmap::add_slab);
     }
 
-    pub(crate) fn erase_form(&mut self, brush: &Form) {
-        self.paint(&[brush.into()], Bitmap::remove_slab);
+    fn erase_form(&mut self, brush: &Form) {
+        self.erase_raster(brush.into());
+    }
+
+    pub(super) fn erase_raster(&mut self, brush: Raster) {
+        self.paint(&[brush], Bitmap::remove_slab);
         self.bitmap.tighten(brush.bounds());
     }
 

@@ -6,9 +6,9 @@ use glam::{DMat2, DVec2};
 
 use super::pose::landing;
 use super::warp::Warp;
-use super::{Baked, Form, Placed, Pose, shape};
-use crate::geom::{WORLD, precise};
-use crate::{Error, Mask};
+use super::{Baked, Form, Placed, PlacedMap, Pose, shape};
+use crate::geom::{Point, WORLD, precise};
+use crate::{Error, Mask, TileMap};
 
 /// A mask as it is drawn, from [`Mask::posed`] or [`Mask::transformed`]. Its queries are in world coordinates.
 ///
@@ -48,16 +48,25 @@ impl<'a> Form<'a> {
     #[inline(always)]
     pub(crate) fn posed(mask: &'a Mask, matrix: DMat2, position: DVec2, pivot: DVec2) -> Self {
         if matrix == DMat2::IDENTITY {
-            return Self::upright(mask, position - pivot);
+            return in_world(position - pivot)
+                .map_or(Self::Nothing, |position| Self::Placed(Placed { mask, position }));
         }
         Warp::new(&mask.bitmap, matrix, position, pivot).map_or(Self::Nothing, Self::Warped)
     }
 
-    #[inline(always)]
-    pub(crate) fn upright(mask: &'a Mask, corner: DVec2) -> Self {
-        let is_in_world = (corner.x.abs() < WORLD) & (corner.y.abs() < WORLD);
-        if is_in_world { Self::Placed(Placed { mask, position: landing(corner) }) } else { Self::Nothing }
+    /// [`Self::posed`], for a map.
+    pub(crate) fn posed_map(map: &'a TileMap, matrix: DMat2, position: DVec2, pivot: DVec2) -> Self {
+        if matrix == DMat2::IDENTITY {
+            return in_world(position - pivot).map_or(Self::Nothing, |position| Self::Map(PlacedMap { map, position }));
+        }
+        Warp::new(map, matrix, position, pivot).map_or(Self::Nothing, Self::WarpedMap)
     }
+}
+
+/// Where an upright image with this corner lands, unless that is nowhere or past everything.
+#[inline(always)]
+fn in_world(corner: DVec2) -> Option<Point> {
+    ((corner.x.abs() < WORLD) & (corner.y.abs() < WORLD)).then(|| landing(corner))
 }
 
 impl Posed<'_> {

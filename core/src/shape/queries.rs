@@ -15,7 +15,8 @@ macro_rules! queries {
                 meet::shapes_overlap(&self, &other)
             }
 
-            /// A rectangle round the world pixels, which for an upright mask is the least; `None` if there are none.
+            /// A rectangle round the world pixels, which for an upright mask or a tile map is the least; `None` if
+            /// there are none. For a map it costs the outline.
             #[doc(alias("bbox", "aabb", "get_rect"))]
             pub fn bounds($($borrow)? self) -> Option<Rect> {
                 bounds(&self.form())
@@ -77,8 +78,8 @@ macro_rules! sprite_queries {
 for_every_sprite!(sprite_queries);
 
 fn bounds(form: &Form) -> Option<Rect> {
+    let bounds = if let Form::Map(_) = form { shared::bounds(&[form.into()], |_| true) } else { form.bounds() };
     // A box that starts before `i32` does would lose its far side when its corner saturates.
-    let bounds = form.bounds();
     Rect::of(bounds.intersection(Bounds::I32)).or(Rect::of(bounds))
 }
 

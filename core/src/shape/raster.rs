@@ -200,7 +200,8 @@ impl Kernel for IsClear<'_> {
 
 /// The order in which to clip a slab, since the second shape works only on what the first leaves.
 pub(super) fn cheaper_first<'a>(a: Raster<'a>, b: Raster<'a>) -> [Raster<'a>; 2] {
-    if b.placed().is_some() || matches!(a.source, Source::Form(Form::Warped(_))) { [b, a] } else { [a, b] }
+    let is_warped = matches!(a.source, Source::Form(Form::Warped(_) | Form::WarpedMap(_)));
+    if b.placed().is_some() || is_warped { [b, a] } else { [a, b] }
 }
 
 /// [`Form::read`], for a shape that can only clip slabs.

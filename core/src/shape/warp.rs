@@ -1,4 +1,4 @@
-//! A bitmap seen through an affine map: a world pixel is solid when its centre maps back into a solid pixel.
+//! A bitmap, or a tile map, seen through an affine map: a world pixel is solid when its centre maps back into a solid pixel.
 //!
 //! World pixels are sampled in aligned blocks of 8 × 8. A block's corner is mapped in `f64` and its pixels are
 //! stepped from there in fixed point, so a pixel's answer depends on neither the query nor the back end.
@@ -6,6 +6,7 @@
 use glam::{DMat2, DVec2};
 use smallvec::SmallVec;
 
+use super::image::Image;
 use crate::bitmap::Bitmap;
 use crate::bitmap::slab::{SLAB_ROWS, Slab};
 use crate::bits::{low_bits, ones};
@@ -31,9 +32,8 @@ const PLACES: [[u32; 64]; 2] = {
     places
 };
 
-#[derive(Clone, Copy)]
-pub struct Warp<'a> {
-    bitmap: &'a Bitmap,
+pub struct Warp<'a, T = Bitmap> {
+    image: &'a T,
     to_image: DMat2,
     /// The image point `pivot` lands on the sample of the world pixel `anchor`, which need not be whole.
     anchor: DVec2,
@@ -41,11 +41,20 @@ pub struct Warp<'a> {
     bounds: Bounds,
 }
 
-impl<'a> Warp<'a> {
+impl<T> Clone for Warp<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Warp<'_, T> {}
+
+#[expect(private_bounds, reason = "the type is public only because `Form` is, and neither is exported")]
+impl<'a, T: Image> Warp<'a, T> {
     /// An image point p lands at `position + to_world · (p − pivot)`. `None` if that covers nothing.
     #[inline(always)]
-    pub(crate) fn new(bitmap: &'a Bitmap, to_world: DMat2, position: DVec2, pivot: DVec2) -> Option<Self> {
-        let (solid, determinant) = (bitmap.bounds(), to_world.determinant());
+    pub(crate) fn new(image: &'a T, to_world: DMat2, position: DVec2, pivot: DVec2) -> Option<Self> {
+        let (solid, determinant) = (image.bounds(), to_world.determinant());
         let DMat2 { x_axis: x, y_axis: y } = to_world;
         let to_image = DMat2::from_cols(DVec2::new(y.y, -x.y), DVec2::new(-y.x, x.x)) * determinant.recip();
         let (min, max) = (pixel_corner(solid.corner()), pixel_corner([solid.right, solid.bottom]));
@@ -54,14 +63,7 @@ impl<'a> Warp<'a> {
         let usable =
             steps(to_image).cmple(DVec2::splat(MAX_STEP)).all() & (middle + half).is_finite() & !solid.is_empty();
         let bounds = Bounds::touched_by([middle - half, middle + half]);
-        usable.then_some(Self { bitmap, to_image, anchor: position - SAMPLE, pivot, bounds })
-    }
-
-    /// A bitmap at a whole position.
-    #[inline(always)]
-    pub(crate) fn upright(bitmap: &'a Bitmap, position: Point) -> Self {
-        let (anchor, bounds) = (pixel_corner(position) - SAMPLE, bitmap.bounds().moved(position));
-        Self { bitmap, to_image: DMat2::IDENTITY, anchor, pivot: DVec2::ZERO, bounds }
+        usable.then_some(Self { image, to_image, anchor: position - SAMPLE, pivot, bounds })
     }
 
     /// A box round the solid world pixels.
@@ -74,11 +76,6 @@ impl<'a> Warp<'a> {
         self.bounds.contains(pixel) && Sampler::new(self).pixel(pixel)
     }
 
-    #[inline(always)]
-    pub(crate) fn overlaps(&self, other: &Warp<'_>) -> bool {
-        !self.bounds.intersection(other.bounds).is_empty() && dispatch(Bisection(self, other))
-    }
-
     /// Judges `area` by the image's pixels in a box round what it maps to.
     pub(crate) fn coverage(&self, area: Bounds) -> Coverage {
         let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
@@ -88,39 +85,36 @@ impl<'a> Warp<'a> {
         let reach = stretch * half + steps(self.to_image) * 1e-5 + 1e-7 + rounding;
         let pixel = |point: DVec2| point.to_array().map(|value| nearest_whole((value - 0.5).clamp(-WORLD, WORLD)));
         let image = Bounds::spanning(pixel(middle - reach), pixel(middle + reach));
-        if !dispatch(AnyIn(self.bitmap, image)) {
-            Coverage::Clear
-        } else if self.bitmap.all_in(image) {
-            Coverage::Solid
-        } else {
-            Coverage::Unknown
-        }
+        self.image.coverage(image)
     }
 
     /// Clears the bits of the slab at `corner` whose pixels are not solid.
     pub(crate) fn clip(&self, corner: Point, slab: &mut Slab) {
-        dispatch(Clip { warp: self, corner, slab });
+        T::run(Clip { warp: self, corner, slab });
     }
 }
 
-struct AnyIn<'a>(&'a Bitmap, Bounds);
-
-impl Kernel for AnyIn<'_> {
-    type Output = bool;
+impl<'a> Warp<'a> {
+    /// A bitmap at a whole position.
+    #[inline(always)]
+    pub(crate) fn upright(bitmap: &'a Bitmap, position: Point) -> Self {
+        let (anchor, bounds) = (pixel_corner(position) - SAMPLE, bitmap.bounds().moved(position));
+        Self { image: bitmap, to_image: DMat2::IDENTITY, anchor, pivot: DVec2::ZERO, bounds }
+    }
 
     #[inline(always)]
-    fn run<S: Simd>(self) -> bool {
-        self.0.any_in::<S::Words>(self.1)
+    pub(crate) fn overlaps(&self, other: &Warp<'_>) -> bool {
+        !self.bounds.intersection(other.bounds).is_empty() && dispatch(Bisection(self, other))
     }
 }
 
-struct Clip<'a> {
-    warp: &'a Warp<'a>,
+struct Clip<'a, T> {
+    warp: &'a Warp<'a, T>,
     corner: Point,
     slab: &'a mut Slab,
 }
 
-impl Kernel for Clip<'_> {
+impl<T: Image> Kernel for Clip<'_, T> {
     type Output = ();
 
     #[inline(always)]
@@ -208,16 +202,16 @@ impl Axis {
     }
 }
 
-struct Sampler<'a> {
-    warp: &'a Warp<'a>,
+struct Sampler<'a, T = Bitmap> {
+    warp: &'a Warp<'a, T>,
     axes: [Axis; 2],
     /// More than the fixed-point rounding, in image pixels.
     error_bound: DVec2,
 }
 
-impl<'a> Sampler<'a> {
+impl<'a, T: Image> Sampler<'a, T> {
     #[inline(always)]
-    fn new(warp: &'a Warp<'a>) -> Self {
+    fn new(warp: &'a Warp<'a, T>) -> Self {
         let axes = [Axis::new(warp.to_image.row(0).into()), Axis::new(warp.to_image.row(1).into())];
         Self { warp, axes, error_bound: steps(warp.to_image) * 1e-5 + 1e-5 }
     }
@@ -246,7 +240,7 @@ impl<'a> Sampler<'a> {
 
     #[inline(always)]
     fn lanes<I: Ints>(&self, corner: DVec2, first: usize) -> u64 {
-        self.warp.bitmap.gather(self.axes[0].lanes::<I>(corner.x, first), self.axes[1].lanes::<I>(corner.y, first))
+        self.warp.image.gather(self.axes[0].lanes::<I>(corner.x, first), self.axes[1].lanes::<I>(corner.y, first))
     }
 
     /// Roughly, the 4 × 4 pixels that are `pitch` apart from `corner`.
@@ -260,7 +254,7 @@ impl<'a> Sampler<'a> {
             let (columns, rows) = (I::load(&LATTICE[0][first..]), I::load(&LATTICE[1][first..]));
             let x = columns.mul(rough(across.x)).add(rows.mul(rough(down.x))).add(rough(start.x));
             let y = columns.mul(rough(across.y)).add(rows.mul(rough(down.y))).add(rough(start.y));
-            solid |= self.warp.bitmap.gather(x.shift_down(ROUGH_BITS), y.shift_down(ROUGH_BITS)) << first;
+            solid |= self.warp.image.gather(x.shift_down(ROUGH_BITS), y.shift_down(ROUGH_BITS)) << first;
         }
         solid
     }
@@ -271,7 +265,7 @@ impl<'a> Sampler<'a> {
         let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
         let middle = self.to_image(pixel_corner(area.corner()) + half);
         let reach = self.warp.to_image.abs() * half + self.error_bound;
-        self.warp.bitmap.any_in::<W>(Bounds::touched_by([middle - reach, middle + reach]))
+        self.warp.image.any_in::<W>(Bounds::touched_by([middle - reach, middle + reach]))
     }
 }
 

@@ -87,6 +87,16 @@ pub(crate) unsafe trait Ints: Copy {
     /// The bit of `table` that each lane numbers. A lane past the end gives some bit of the table.
     fn gather_bits(self, table: &[u64]) -> u64;
 
+    /// Lanes past the last are zero.
+    #[inline(always)]
+    fn to_array(self) -> [u32; MAX_LANES] {
+        const { assert!(Self::LANES <= MAX_LANES) };
+        let mut lanes = [0; MAX_LANES];
+        // SAFETY: the array has room for `LANES` values.
+        unsafe { lanes.as_mut_ptr().cast::<Self>().write_unaligned(self) };
+        lanes
+    }
+
     /// The first numbers, and the second numbers, of [`Self::LANES`] pairs.
     #[inline(always)]
     fn load_pairs(pairs: &[[u32; 2]]) -> [Self; 2] {

@@ -8,10 +8,11 @@ use glam::{DMat2, DVec2};
 use crate::figure::Figure;
 use crate::geom::{Bounds, precise, rounded};
 use crate::shape::{Form, Sealed, near_landing};
-use crate::{AnyShape, Capsule, Circle, Mask, Placed, Polygon, Pose, Rect};
+use crate::{AnyShape, Capsule, Circle, Mask, Placed, Polygon, Pose, Rect, TileMap};
 
 /// The shape of a [`Collider`], about its own origin. Each of these converts into one: an `Arc<`[`Mask`]`>`, which is
-/// shared and not copied, a `Mask`, a [`Rect`], a [`Circle`], a [`Capsule`] or a [`Polygon`].
+/// shared and not copied, a `Mask`, a [`Rect`], a [`Circle`], a [`Capsule`], a [`Polygon`] or a [`TileMap`]. The last two
+/// can be shared through an `Arc` too.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnedShape(pub(crate) Kind);
 
@@ -22,6 +23,7 @@ pub(crate) enum Kind {
     Circle(Circle),
     Capsule(Capsule),
     Polygon(Arc<Polygon>),
+    Map(Arc<TileMap>),
 }
 
 macro_rules! owned_shapes {
@@ -35,7 +37,7 @@ macro_rules! owned_shapes {
 }
 
 owned_shapes!(Arc<Mask> => Mask, Mask => Mask, Rect => Rect, Circle => Circle, Capsule => Capsule);
-owned_shapes!(Arc<Polygon> => Polygon, Polygon => Polygon);
+owned_shapes!(Arc<Polygon> => Polygon, Polygon => Polygon, Arc<TileMap> => Map, TileMap => Map);
 
 /// A shape with a place and layers, for a [`World`](crate::World). Cloning one shares its mask.
 ///
@@ -192,6 +194,11 @@ impl Collider {
         if let Kind::Mask(mask) = &self.body.shape { Some(mask) } else { None }
     }
 
+    /// Its tile map, if it has one.
+    pub fn tile_map(&self) -> Option<&Arc<TileMap>> {
+        if let Kind::Map(map) = &self.body.shape { Some(map) } else { None }
+    }
+
     /// Where its pivot, or else its origin, lies.
     pub fn position(&self) -> [f32; 2] {
         self.body.position
@@ -276,7 +283,7 @@ impl Body {
     }
 
     pub fn has_pixels(&self) -> bool {
-        matches!(self.shape, Kind::Mask(_))
+        matches!(self.shape, Kind::Mask(_) | Kind::Map(_))
     }
 
     #[inline(always)]
@@ -309,6 +316,7 @@ impl Body {
         let radius = |radius: f32| (f64::from(radius) * matrix.x_axis.length().max(matrix.y_axis.length())) as f32;
         match &self.shape {
             Kind::Mask(mask) => Form::posed(mask, matrix, position, placement.given.pivot()),
+            Kind::Map(map) => Form::posed_map(map, matrix, position, placement.given.pivot()),
             _ if !placement.is_usable(self.position) => Form::Nothing,
             Kind::Circle(circle) => Circle::new(point(circle.center()), radius(circle.radius())).form(),
             Kind::Capsule(it) => Capsule::new(point(it.start()), point(it.end()), radius(it.radius())).form(),
@@ -351,7 +359,7 @@ impl Placement {
                 Arc::make_mut(polygon.get_or_insert_with(square))
                     .set_vertices(is_mirrored, &|_, vertex| map(corners(*rect)[vertex]));
             }
-            Kind::Mask(_) | Kind::Rect(_) | Kind::Circle(_) | Kind::Capsule(_) => {}
+            Kind::Mask(_) | Kind::Map(_) | Kind::Rect(_) | Kind::Circle(_) | Kind::Capsule(_) => {}
         }
         self.polygon = polygon;
     }

@@ -22,14 +22,14 @@ use std::fmt;
 use std::hash::Hash;
 
 pub use collider::{Collider, OwnedShape};
-use collider::{Layers, Linear};
+use collider::{Kind, Layers, Linear};
 pub use events::Events;
 pub use filter::Filter;
 use rustc_hash::FxBuildHasher;
 use scene::Scene;
 use search::Found;
 
-use crate::{AnyShape, Mask, Pose};
+use crate::{AnyShape, Mask, Pose, TileMap};
 
 /// Colliders that come, go and move under the game's own keys, with layers, events and queries.
 ///
@@ -178,6 +178,16 @@ impl<K: Copy + Ord + Hash> World<K> {
     /// An edit costs only its brush. But a mask that is shared, with another collider or a clone, is first copied.
     pub fn mask_mut(&mut self, key: K) -> Option<&mut Mask> {
         self.scene.mask_mut(self.slot(key)?)
+    }
+
+    /// A collider's tile map, if it has one: to ask which tile a hit lies in.
+    pub fn tile_map(&self, key: K) -> Option<&TileMap> {
+        if let Kind::Map(map) = &self.scene.slots.body(self.slot(key)?).shape { Some(map) } else { None }
+    }
+
+    /// [`World::mask_mut`] for a tile map, to set or dig its cells.
+    pub fn tile_map_mut(&mut self, key: K) -> Option<&mut TileMap> {
+        self.scene.tile_map_mut(self.slot(key)?)
     }
 
     /// Finds the pairs that touch, and overwrites `events` with how they differ from those of the last update.

@@ -9,7 +9,7 @@ use super::index::Index;
 use super::links::Links;
 use super::slots::{Slots, dead};
 use super::swept::{self, Meeting};
-use crate::{AnyShape, Mask};
+use crate::{AnyShape, Mask, TileMap};
 
 /// Compares two slots by their keys.
 pub(super) type KeyOrder<'a> = &'a dyn Fn(u32, u32) -> Ordering;
@@ -216,6 +216,10 @@ impl Scene {
 
     pub fn mask_mut(&mut self, slot: u32) -> Option<&mut Mask> {
         if let Kind::Mask(mask) = &mut self.change(slot).0.shape { Some(Arc::make_mut(mask)) } else { None }
+    }
+
+    pub fn tile_map_mut(&mut self, slot: u32) -> Option<&mut TileMap> {
+        if let Kind::Map(map) = &mut self.change(slot).0.shape { Some(Arc::make_mut(map)) } else { None }
     }
 
     /// Tests again every pair in which something has changed, and fills the report.

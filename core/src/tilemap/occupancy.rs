@@ -1,0 +1,92 @@
+//! Which cells of a map are in use, so that a search passes over the others in bulk.
+
+use crate::bits::{low_bits, ones};
+use crate::geom::{Bounds, Point};
+
+/// Cells a side in a square that is skipped whole when it is empty.
+const SQUARE: i64 = 64;
+
+/// The cells that are read as one word: enough for most sprites, so that a search is one loop.
+const GROUP: Point = [16, 4];
+
+/// One bit a cell, row after row.
+#[derive(Clone)]
+pub(super) struct Occupancy {
+    /// With room after the last row for a whole group to be read.
+    bytes: Vec<u8>,
+    row_bytes: usize,
+    /// The cells in use in each square.
+    counts: Vec<u16>,
+    row_squares: usize,
+}
+
+impl Occupancy {
+    pub fn new(size: Point) -> Self {
+        let ([width, height], square) = (size.map(|side| side as usize), SQUARE as usize);
+        let (row_bytes, row_squares) = (width.div_ceil(8), width.div_ceil(square));
+        let bytes = vec![0; row_bytes * (height + GROUP[1] as usize) + size_of::<u32>()];
+        Self { bytes, row_bytes, counts: vec![0; row_squares * height.div_ceil(square)], row_squares }
+    }
+
+    /// The cell must be changing to or from being in use.
+    pub fn toggle(&mut self, cell @ [x, y]: Point) {
+        let (square, byte) = (self.square_of(cell), &mut self.bytes[y as usize * self.row_bytes + x as usize / 8]);
+        *byte ^= 1 << (x % 8);
+        let count = &mut self.counts[square];
+        *count = if *byte >> (x % 8) & 1 != 0 { *count + 1 } else { *count - 1 };
+    }
+
+    #[inline(always)]
+    fn square_of(&self, [x, y]: Point) -> usize {
+        (y / SQUARE) as usize * self.row_squares + (x / SQUARE) as usize
+    }
+
+    /// Visits the cells in use among `cells`, which are inside the map, until `visit` returns true.
+    #[inline(always)]
+    pub fn any_in(&self, cells: Bounds, mut visit: impl FnMut(Point) -> bool) -> bool {
+        let mut corner = Some(cells.corner()).filter(|_| !cells.is_empty());
+        while let Some([left, top]) = corner {
+            let (start, wanted) =
+                (top as usize * self.row_bytes + left as usize / 8, low_bits(GROUP[0].min(cells.right - left)));
+            let mut group = 0;
+            for row in 0..GROUP[1] as usize {
+                let bytes = self.bytes[start + row * self.row_bytes..].first_chunk().copied().unwrap_or_default();
+                group |= (u64::from(u32::from_le_bytes(bytes) >> (left & 7)) & wanted) << (row * GROUP[0] as usize);
+            }
+            for bit in ones(group & low_bits(GROUP[0] * (cells.bottom - top))) {
+                if visit([left + bit as i64 % GROUP[0], top + bit as i64 / GROUP[0]]) {
+                    return true;
+                }
+            }
+            let is_only_group = (cells.width() <= GROUP[0]) & (cells.height() <= GROUP[1]);
+            corner = if is_only_group { None } else { self.next_group(cells, [left, top]) };
+        }
+        false
+    }
+
+    /// The corner of the next group of `cells`, in reading order, that may have one in use.
+    #[inline(never)]
+    fn next_group(&self, cells: Bounds, [mut left, mut top]: Point) -> Option<Point> {
+        let is_empty = |area: Bounds| {
+            let squares = |first: i64, end: i64| (first / SQUARE * SQUARE..end).step_by(SQUARE as usize);
+            squares(area.top, area.bottom)
+                .all(|y| squares(area.left, area.right).all(|x| self.counts[self.square_of([x, y])] == 0))
+        };
+        left += GROUP[0];
+        loop {
+            if left >= cells.right {
+                (left, top) = (cells.left, top + GROUP[1]);
+                while top < cells.bottom && is_empty(Bounds { top, bottom: top + 1, ..cells }) {
+                    top = (top / SQUARE + 1) * SQUARE;
+                }
+            }
+            if top >= cells.bottom {
+                return None;
+            }
+            if !is_empty(Bounds::new([left, top], GROUP).intersection(cells)) {
+                return Some([left, top]);
+            }
+            left = (left / SQUARE + 1) * SQUARE;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A map's pixels, read as if every tile were drawn into one mask. Coordinates are the map's own.
+
+use super::{Stamp, TileMap};
+use crate::bitmap::Bitmap;
+use crate::bitmap::pair::Pair;
+use crate::bitmap::slab::SLAB_ROWS;
+use crate::bits::low_bits;
+use crate::geom::{Bounds, Point, difference, sum};
+use crate::simd::{Kernel, Simd, Words, dispatch};
+
+impl TileMap {
+    /// Visits at least the tiles whose solid bounds meet `area`, until `visit` returns true. It gets each one's cell,
+    /// counted from the first, and the corner of its mask.
+    #[inline(always)]
+    pub(crate) fn any_stamp_near(&self, area: Bounds, mut visit: impl FnMut(Point, &Stamp, Point) -> bool) -> bool {
+        let area = area.intersection(self.bounds).moved(difference([0, 0], self.corner));
+        if area.is_empty() {
+            return false;
+        }
+        for class in &self.classes {
+            let ([width, height], corners) = (self.cell, area.reached_by(class.reach));
+            let cells = Bounds {
+                left: cells_before(corners.left, width),
+                right: cells_before(corners.right, width).min(self.size[0]),
+                top: cells_before(corners.top, height),
+                bottom: cells_before(corners.bottom, height).min(self.size[1]),
+            };
+            let is_found = class.occupancy.any_in(
+                cells,
+                #[inline(always)]
+                |cell| {
+                    let stamp = &self.stamps[self.cells[self.place_of(cell)] as usize - 1];
+                    visit(cell, stamp, sum(self.corner_of(cell), stamp.offset))
+                },
+            );
+            if is_found {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub(crate) fn has(&self, pixel: Point) -> bool {
+        self.any_stamp_near(Bounds::new(pixel, [1, 1]), |_, stamp, corner| {
+            stamp.mask.bitmap.get(difference(pixel, corner))
+        })
+    }
+
+    /// False only if no pixel of `area` is solid.
+    pub(crate) fn may_hold(&self, area: Bounds) -> bool {
+        self.any_stamp_near(area, |_, stamp, corner| area.may_meet(stamp.mask.bitmap.bounds().moved(corner)))
+    }
+
+    pub(crate) fn overlaps(&self, bitmap: &Bitmap, position: Point) -> bool {
+        self.any_stamp_near(bitmap.bounds().moved(position), |_, stamp, corner| {
+            Pair { a: bitmap, b: &stamp.mask.bitmap, offset: difference(corner, position) }.overlaps()
+        })
+    }
+
+    /// Overwrites whole slabs of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there are
+    /// any. Pixels right of it and below it may be kept too, and if there are none, `rows` may be left as it is.
+    pub(crate) fn read(&self, area: Bounds, rows: &mut [u64]) -> bool {
+        dispatch(&mut Read { map: self, area, rows })
+    }
+}
+
+/// How many cells of this `side` start before `pixel`.
+#[inline(always)]
+fn cells_before(pixel: i64, side: i64) -> i64 {
+    let rounded_up = pixel.max(0) + side - 1;
+    // Most cells are a power of two, and a division would take as long as the rest of a query.
+    if side & (side - 1) == 0 { rounded_up >> side.trailing_zeros() } else { rounded_up / side }
+}
+
+struct Read<'a> {
+    map: &'a TileMap,
+    area: Bounds,
+    rows: &'a mut [u64],
+}
+
+impl Kernel for &mut Read<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let (area, mut solid, mut drawn) = (self.area, S::Words::splat(0), S::Words::splat(0));
+        let rows = &mut self.rows[..(area.height() as usize).next_multiple_of(SLAB_ROWS)];
+        self.map.any_stamp_near(
+            area,
+            #[inline(always)]
+            |_, stamp, [left, top]| {
+                let column = stamp.mask.bitmap.column(area.left - left);
+                for row in (0..rows.len()).step_by(S::Words::ROWS) {
+                    let pixels = column.rows_with_no_branch::<S::Words>(area.top + row as i64 - top);
+                    // The first tile overwrites what was there.
+                    S::Words::load(&rows[row..]).and(drawn).or(pixels).store(&mut rows[row..]);
+                    solid = solid.or(pixels.and(S::Words::first_rows(area.height() - row as i64)));
+                }
+                drawn = S::Words::splat(u64::MAX);
+                false
+            },
+        );
+        solid.and(S::Words::splat(low_bits(area.width()))).any()
+    }
+}
