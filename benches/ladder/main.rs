@@ -2,6 +2,7 @@
 
 mod crowds;
 mod lists;
+mod maps;
 mod motion;
 mod pairs;
 mod polygons;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
     shapes::run(&mut table, middle);
     motion::run(&mut table, &sets[0].sprites, &sets[sets.len() - 1].sprites);
     crowds::run(&mut table, &sets[0].sprites);
+    maps::run(&mut table, &sets[0].sprites);
     worlds::run(&mut table, &sets[0].sprites);
     polygons::run(&mut table);
     worst::run(&mut table);

@@ -1,5 +1,6 @@
 //! Plain oracles: slow, obvious versions of what hitmask does, for the tests and the fuzzer.
 
+mod level;
 mod outline;
 mod picture;
 mod scenario;
@@ -15,6 +16,7 @@ mod world;
 #[doc = include_str!("../../docs/motion.md")]
 #[doc = include_str!("../../docs/shapes.md")]
 #[doc = include_str!("../../docs/world.md")]
+#[doc = include_str!("../../docs/levels.md")]
 #[doc = include_str!("../../docs/guide.md")]
 #[doc = include_str!("../../docs/engines.md")]
 #[doc = include_str!("../../docs/saving.md")]
@@ -24,6 +26,7 @@ use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
 use hitmask::Backend;
+pub use level::CheckedMap;
 pub use outline::{Point, Rings, gap, rectangle, scatter, star, turn};
 pub use picture::{Picture, PixelSet, first_of, pixels_of, rect_round};
 pub use scenario::{SCENARIO_HASH, scenario_hash};

@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use hitmask::{AnyShape, Baked, Capsule, Circle, Mask, OwnedShape, Polygon, Pose, Rect};
+use hitmask::{AnyShape, Baked, Capsule, Circle, Mask, OwnedShape, Polygon, Pose, Rect, TileMap};
 
-use crate::{Picture, Point, gap, scatter, star};
+use crate::{CheckedMap, Picture, Point, gap, scatter, star};
 
 #[derive(Clone, Debug)]
 pub enum Specimen {
@@ -16,10 +16,11 @@ pub enum Specimen {
     Circle(Circle),
     Capsule(Capsule),
     Polygon(Polygon),
+    Map(TileMap, [i32; 2]),
 }
 
 impl Specimen {
-    pub const KINDS: u8 = 7;
+    pub const KINDS: u8 = 8;
 
     /// About `size` across, and about that far from the origin.
     pub fn random(kind: u8, size: i32, rng: &mut Rng) -> Self {
@@ -38,6 +39,7 @@ impl Specimen {
             3 => Self::Rect(Rect::new(corner, [mask.width(), mask.height()])),
             4 => Self::Circle(Circle::new(at, radius)),
             5 => Self::Capsule(Capsule::new(at, scatter(at, reach, rng), radius / 3.0)),
+            7 => Self::Map(CheckedMap::random(size / 2, rng).map, corner),
             _ => {
                 let points = star(at, rng.u32(3..12) as usize, |_| reach * (0.1 + 0.6 * rng.f32()));
                 Self::Polygon(Polygon::new(points).expect("a star is valid"))
@@ -54,6 +56,7 @@ impl Specimen {
             Self::Circle(circle) => (*circle).into(),
             Self::Capsule(capsule) => (*capsule).into(),
             Self::Polygon(polygon) => polygon.into(),
+            Self::Map(map, at) => map.at(*at).into(),
         }
     }
 
@@ -66,11 +69,12 @@ impl Specimen {
             Self::Circle(circle) => circle.into(),
             Self::Capsule(capsule) => capsule.into(),
             Self::Polygon(polygon) => polygon.into(),
+            Self::Map(map, _) => map.into(),
         }
     }
 
     pub fn has_pixels(&self) -> bool {
-        matches!(self, Self::Placed(..) | Self::Posed(..) | Self::Baked(_))
+        matches!(self, Self::Placed(..) | Self::Posed(..) | Self::Baked(_) | Self::Map(..))
     }
 
     pub fn holds(&self, point @ [x, y]: Point) -> bool {
@@ -90,6 +94,7 @@ impl Specimen {
                 (px - share * dx).hypot(py - share * dy) <= capsule.radius().into()
             }
             Self::Polygon(polygon) => polygon.contains(point),
+            Self::Map(map, at) => map.at(*at).tile_at(pixel).is_some(),
         }
     }
 

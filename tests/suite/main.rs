@@ -20,6 +20,7 @@ mod poses;
 mod saving;
 mod shapes;
 mod sheets;
+mod tile_maps;
 mod values;
 mod walking;
 mod worlds;

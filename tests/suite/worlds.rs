@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use hitmask::{Capsule, Circle, Collider, Events, Filter, Polygon, Pose, Rect, World};
+use hitmask::{Capsule, Circle, Collider, Events, Filter, Polygon, Pose, Rect, Tile, TileMap, World};
 use hitmask_tests::{CheckedWorld, Habits, Picture, on_every_backend, scatter, with_threads};
 
 fn block(width: i32, height: i32, position: [f32; 2]) -> Collider {
@@ -231,6 +231,9 @@ fn saved_world() -> World<u16> {
     world.insert(4, Collider::new(Rect::new([0, 0], [2, 2])));
     world.insert(5, Collider::new(Circle::new([1.0, 20.0], 2.0)));
     world.insert(6, Collider::new(Capsule::new([0.0, 20.0], [9.0, 20.0], 1.0)));
+    let mut map = TileMap::new(vec![Picture::full(2, 2).mask()], [2, 2], [2, 1]).unwrap();
+    map.set([1, 0], Some(Tile::new(0))).unwrap();
+    world.insert(7, Collider::new(map).with_position([0.0, 19.0]));
     updated(&mut world);
     world.remove(4);
     world.set_position(9, [90.0, 0.0]);

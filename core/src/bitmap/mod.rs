@@ -33,7 +33,7 @@ const PADDING: usize = MAX_ROWS;
 /// Always true: there is at least one strip; the padding and the columns past `width` are zero; `bounds`, `spans` and
 /// `hull` lie inside the image and hold every solid pixel. Between edits, `bounds` and `spans` are the least that do.
 #[derive(Clone)]
-pub struct Bitmap {
+pub(crate) struct Bitmap {
     bounds: Bounds,
     words: Vec<u64>,
     /// For each strip, the rows that may hold solid pixels; then a spare, empty one.

@@ -1,9 +1,9 @@
 //! What a warp can sample.
 
-use crate::TileMap;
 use crate::bitmap::Bitmap;
 use crate::geom::{Bounds, Coverage};
 use crate::simd::{Ints, Kernel, Scalar, Simd, Words, dispatch};
+use crate::{Mask, TileMap};
 
 pub(super) trait Image {
     /// A box round the solid pixels.
@@ -17,26 +17,26 @@ pub(super) trait Image {
     fn run<K: Kernel>(kernel: K) -> K::Output;
 }
 
-impl Image for Bitmap {
+impl Image for Mask {
     #[inline(always)]
     fn bounds(&self) -> Bounds {
-        Bitmap::bounds(self)
+        self.bitmap.bounds()
     }
 
     #[inline(always)]
     fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
-        Bitmap::gather(self, x, y)
+        self.bitmap.gather(x, y)
     }
 
     #[inline(always)]
     fn any_in<W: Words>(&self, area: Bounds) -> bool {
-        Bitmap::any_in::<W>(self, area)
+        self.bitmap.any_in::<W>(area)
     }
 
     fn coverage(&self, area: Bounds) -> Coverage {
-        if !dispatch(AnyIn(self, area)) {
+        if !dispatch(AnyIn(&self.bitmap, area)) {
             Coverage::Clear
-        } else if self.all_in(area) {
+        } else if self.bitmap.all_in(area) {
             Coverage::Solid
         } else {
             Coverage::Unknown

@@ -40,7 +40,7 @@ pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
         (Placed(a), Placed(b)) => a.against(*b).overlaps(),
         (Warped(a), Warped(b)) => a.overlaps(b),
         (Warped(warp), Placed(placed)) | (Placed(placed), Warped(warp)) => {
-            warp.overlaps(&Warp::upright(&placed.mask.bitmap, placed.position))
+            warp.overlaps(&Warp::upright(placed.mask, placed.position))
         }
         (Figure(a), Figure(b)) => a.overlaps(b),
         (Map(map), Placed(placed)) | (Placed(placed), Map(map)) => {

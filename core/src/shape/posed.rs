@@ -51,7 +51,7 @@ impl<'a> Form<'a> {
             return in_world(position - pivot)
                 .map_or(Self::Nothing, |position| Self::Placed(Placed { mask, position }));
         }
-        Warp::new(&mask.bitmap, matrix, position, pivot).map_or(Self::Nothing, Self::Warped)
+        Warp::new(mask, matrix, position, pivot).map_or(Self::Nothing, Self::Warped)
     }
 
     /// [`Self::posed`], for a map.

@@ -7,7 +7,7 @@ use glam::{DMat2, DVec2};
 use smallvec::SmallVec;
 
 use super::image::Image;
-use crate::bitmap::Bitmap;
+use crate::Mask;
 use crate::bitmap::slab::{SLAB_ROWS, Slab};
 use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Coverage, Point, WORLD, nearest_whole, pixel_corner};
@@ -32,7 +32,7 @@ const PLACES: [[u32; 64]; 2] = {
     places
 };
 
-pub struct Warp<'a, T = Bitmap> {
+pub struct Warp<'a, T = Mask> {
     image: &'a T,
     to_image: DMat2,
     /// The image point `pivot` lands on the sample of the world pixel `anchor`, which need not be whole.
@@ -97,9 +97,9 @@ impl<'a, T: Image> Warp<'a, T> {
 impl<'a> Warp<'a> {
     /// A bitmap at a whole position.
     #[inline(always)]
-    pub(crate) fn upright(bitmap: &'a Bitmap, position: Point) -> Self {
-        let (anchor, bounds) = (pixel_corner(position) - SAMPLE, bitmap.bounds().moved(position));
-        Self { image: bitmap, to_image: DMat2::IDENTITY, anchor, pivot: DVec2::ZERO, bounds }
+    pub(crate) fn upright(mask: &'a Mask, position: Point) -> Self {
+        let (anchor, bounds) = (pixel_corner(position) - SAMPLE, mask.bitmap.bounds().moved(position));
+        Self { image: mask, to_image: DMat2::IDENTITY, anchor, pivot: DVec2::ZERO, bounds }
     }
 
     #[inline(always)]
@@ -202,7 +202,7 @@ impl Axis {
     }
 }
 
-struct Sampler<'a, T = Bitmap> {
+struct Sampler<'a, T = Mask> {
     warp: &'a Warp<'a, T>,
     axes: [Axis; 2],
     /// More than the fixed-point rounding, in image pixels.

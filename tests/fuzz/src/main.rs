@@ -3,6 +3,7 @@
 //! `BACKEND` names the back end as it prints: `SSE2`, `AVX2`, `AVX-512`. The default is the best.
 #![no_main]
 
+mod maps;
 mod masks;
 mod motion;
 mod paths;
@@ -23,6 +24,7 @@ enum Call {
     Move(motion::Move),
     Path(paths::Path),
     Load(saves::Load),
+    Map(maps::Level),
     World(worlds::History),
 }
 
@@ -51,6 +53,7 @@ fuzz_target!(init: pin_backend(), |input: (u8, Vec<Call>)| {
             Call::Move(motion) => motion.check(&sprites),
             Call::Path(path) => path.check(&sprites),
             Call::World(history) => history.check(),
+            Call::Map(level) => level.check(),
             Call::Load(load) => load.check(&mut sprites),
         }
     }
