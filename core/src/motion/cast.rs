@@ -64,7 +64,7 @@ pub(crate) fn cast_pixels(mover: Raster, motion: Point, obstacle: Raster) -> Opt
     // The search reads all of the mover, so a small obstacle is moved against a big one instead.
     let (sign, moving, still) =
         if own > BIG_AREA && own > other { (-1, obstacle, mover) } else { (1, mover, obstacle) };
-    let still = Obstacle { index: 0, raster: still };
+    let still = Obstacle::new(0, still);
     let BlockedStep { from, to, .. } =
         sweep::first_block(moving, motion.map(|along| sign * along), Obstacles::one(&still))?;
     let point = rounded(pixel_center(mover.moved(to.map(|along| sign * along)).first_shared(obstacle)?));

@@ -63,7 +63,7 @@ fn on_pixels(a: Raster, b: Raster) -> Option<Contact> {
     let point = rounded(pixel_center(shared::nearest(&[a, b], first.midpoint(last), f64::INFINITY)?));
     // The kernel's work follows the mover's rows, so the smaller shape moves.
     let (sign, mover, obstacle) = if b.bounds().area() <= a.bounds().area() { (1, b, a) } else { (-1, a, b) };
-    let obstacle = Obstacle { index: 0, raster: obstacle };
+    let obstacle = Obstacle::new(0, obstacle);
     let Some(escape) = shortest_escape(mover, Obstacles::one(&obstacle), MAX_DEPTH, sign) else {
         return Some(Contact { point, normal: [0.0; 2], depth: MAX_DEPTH as f32 });
     };

@@ -5,13 +5,13 @@ pub(crate) mod contact;
 mod face;
 mod line;
 mod normal;
-mod obstacles;
+pub(crate) mod obstacles;
 mod push;
 pub(crate) mod ray;
 mod search;
 mod sweep;
 mod track;
-mod walker;
+pub(crate) mod walker;
 
 pub use push::Push;
 pub use ray::RayHit;

@@ -12,7 +12,7 @@ use glam::DVec2;
 use wide::u16x16;
 
 use super::face::{Ends, is_face};
-use super::obstacles::Obstacles;
+use super::obstacles::{Obstacle, Obstacles};
 use crate::bitmap::slab::{SLAB_ROWS, Slab, is_clear, solid_rows};
 use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Point, difference, rounded};
@@ -54,8 +54,13 @@ const PLACE_BITS: [u64; 6] = [
 
 /// The normal of all `obstacles` together, for a `mover` that was free until it took `step`.
 pub(super) fn for_mover(mover: Raster, step: Point, obstacles: Obstacles) -> [f32; 2] {
+    among(mover, step, obstacles.near(mover.bounds().grown([RADIUS; 2])))
+}
+
+/// [`for_mover`], given the obstacles within [`RADIUS`] that count.
+pub(super) fn among<'a>(mover: Raster, step: Point, obstacles: impl Iterator<Item = &'a Obstacle<'a>>) -> [f32; 2] {
     let (offsets, mut blocked) = (Bounds::new([-RADIUS; 2], [SIDE; 2]), Aligned([0; SLAB_ROWS]));
-    for obstacle in obstacles.near(mover.bounds().swept(offsets)) {
+    for obstacle in obstacles {
         mover.any_piece_near(obstacle.raster, offsets, &mut |area| {
             dispatch(&mut MarkPiece { mover, obstacle: obstacle.raster, area, blocked: &mut blocked.0 });
             false

@@ -14,11 +14,22 @@ const FEW: usize = 64;
 /// Obstacles in a leaf of the hierarchy.
 const LEAF: usize = 8;
 
-/// An obstacle, and its index in the caller's list.
 #[derive(Clone, Copy)]
-pub(super) struct Obstacle<'a> {
+pub(crate) struct Obstacle<'a> {
+    /// Its place in the caller's list, or its slot in a world.
     pub index: usize,
+    /// Ties go to the least.
+    pub rank: usize,
     pub raster: Raster<'a>,
+    /// Only a walker minds this.
+    pub is_one_way: bool,
+}
+
+impl<'a> Obstacle<'a> {
+    #[inline(always)]
+    pub fn new(index: usize, raster: Raster<'a>) -> Self {
+        Self { index, rank: index, raster, is_one_way: false }
+    }
 }
 
 /// Nodes are stored parents first, so a search needs no stack: it goes on to the next node, or skips to `after`.
@@ -32,7 +43,7 @@ struct Node {
 
 /// Some obstacles, in no order.
 #[derive(Clone, Copy)]
-pub(super) struct Obstacles<'a> {
+pub(crate) struct Obstacles<'a> {
     list: &'a [Obstacle<'a>],
     /// None for a short list.
     nodes: &'a [Node],
@@ -75,32 +86,37 @@ impl<'a> Obstacles<'a> {
         self.matching(move |bounds| area.may_meet(bounds))
     }
 
-    #[inline]
-    pub fn block(self, mover: Raster) -> bool {
-        self.near(mover.bounds()).any(|obstacle| mover.overlaps(obstacle.raster))
+    pub fn has_one_way(self) -> bool {
+        self.list.iter().any(|obstacle| obstacle.is_one_way)
     }
 
-    /// The first in the caller's list that `mover` overlaps.
+    /// Whether `mover` overlaps a solid one.
+    #[inline]
+    pub fn block(self, mover: Raster) -> bool {
+        self.near(mover.bounds()).any(|obstacle| !obstacle.is_one_way && mover.overlaps(obstacle.raster))
+    }
+
+    /// The first solid one that `mover` overlaps.
     pub fn blocker(self, mover: Raster) -> Option<Obstacle<'a>> {
         self.near(mover.bounds()).fold(None, |first: Option<Obstacle>, &obstacle| {
-            let is_earlier = first.is_none_or(|first| obstacle.index < first.index);
-            if is_earlier && mover.overlaps(obstacle.raster) { Some(obstacle) } else { first }
+            let is_earlier = first.is_none_or(|first| obstacle.rank < first.rank);
+            if is_earlier && !obstacle.is_one_way && mover.overlaps(obstacle.raster) { Some(obstacle) } else { first }
         })
     }
 }
 
 /// Obstacles that have been read from the caller's list.
 #[derive(Default)]
-pub(super) struct Gathered<'a> {
+pub(crate) struct Gathered<'a> {
     list: SmallVec<[Obstacle<'a>; FEW]>,
     nodes: Vec<Node>,
 }
 
 /// Adds the obstacles of the caller's list whose boxes meet an area.
-pub(super) type Gather<'g, 'a> = &'g dyn Fn(Bounds, &mut Gathered<'a>);
+pub(crate) type Gather<'g, 'a> = &'g dyn Fn(Bounds, &mut Gathered<'a>);
 
 /// The only code of a list query that is compiled for each closure.
-pub(super) fn gather<'i, 'a, T, P: Into<Option<Placed<'a>>>>(
+pub(crate) fn gather<'i, 'a, T, P: Into<Option<Placed<'a>>>>(
     items: &'i [T],
     obstacle: impl Fn(&'i T) -> P,
 ) -> impl Fn(Bounds, &mut Gathered<'a>) {
@@ -110,7 +126,7 @@ pub(super) fn gather<'i, 'a, T, P: Into<Option<Placed<'a>>>>(
             if let Some(placed) = obstacle(&items[index]).into()
                 && area.may_meet(placed.pixel_bounds())
             {
-                gathered.push(Obstacle { index, raster: placed.into() });
+                gathered.push(Obstacle::new(index, placed.into()));
             }
             index += 1;
         }
@@ -118,7 +134,7 @@ pub(super) fn gather<'i, 'a, T, P: Into<Option<Placed<'a>>>>(
 }
 
 impl<'a> Gathered<'a> {
-    fn push(&mut self, obstacle: Obstacle<'a>) {
+    pub fn push(&mut self, obstacle: Obstacle<'a>) {
         if !obstacle.raster.bounds().is_empty() {
             self.list.push(obstacle);
         }
@@ -128,11 +144,34 @@ impl<'a> Gathered<'a> {
     pub fn read(&mut self, gather: Gather<'_, 'a>, area: Bounds, is_near: impl Fn(Bounds) -> bool) -> Obstacles<'_> {
         let margin = [super::normal::RADIUS + 1; 2];
         self.list.clear();
-        self.nodes.clear();
         gather(area.grown(margin), self);
         if self.list.len() > FEW {
             self.list.retain(|obstacle| is_near(obstacle.raster.bounds().grown(margin)));
         }
+        self.indexed()
+    }
+
+    /// Those whose boxes meet `area`, and that pass `test`.
+    pub fn read_only(
+        &mut self,
+        gather: Gather<'_, 'a>,
+        area: Bounds,
+        test: impl Fn(&Obstacle) -> bool,
+    ) -> Obstacles<'_> {
+        self.list.clear();
+        gather(area, self);
+        self.list.retain(|obstacle| test(obstacle));
+        self.indexed()
+    }
+
+    pub fn of(&mut self, obstacles: impl Iterator<Item = Obstacle<'a>>) -> Obstacles<'_> {
+        self.list.clear();
+        obstacles.for_each(|obstacle| self.push(obstacle));
+        self.indexed()
+    }
+
+    fn indexed(&mut self) -> Obstacles<'_> {
+        self.nodes.clear();
         if self.list.len() > FEW {
             build(&mut self.list, 0, &mut self.nodes);
         }

@@ -29,8 +29,7 @@ impl Placed<'_> {
     ///
     /// It costs the area out to the answer, however large `max_distance` is.
     pub fn push_out(self, obstacle: Placed<'_>, max_distance: u32) -> Option<[i32; 2]> {
-        shortest_escape(self.into(), Obstacles::one(&Obstacle { index: 0, raster: obstacle.into() }), max_distance, 1)
-            .map(saturate)
+        shortest_escape(self.into(), Obstacles::one(&Obstacle::new(0, obstacle.into())), max_distance, 1).map(saturate)
     }
 
     /// [`Placed::push_out`] from a whole list at once, so that seams between tiles do not shove it sideways.
@@ -45,7 +44,7 @@ impl Placed<'_> {
         self.push_out_among(&gather(items, obstacle), max_distance)
     }
 
-    pub(super) fn push_out_among(self, gather: Gather, max_distance: u32) -> Option<Push> {
+    fn push_out_among(self, gather: Gather, max_distance: u32) -> Option<Push> {
         let (mover, gathered) = (Raster::from(self), &mut Gathered::default());
         reaches(max_distance).find_map(|reach| {
             let obstacles = gathered.read(gather, mover.bounds().grown([reach; 2]), |_| true);
@@ -64,13 +63,13 @@ pub(super) fn shortest_escape(mover: Raster, obstacles: Obstacles, max_distance:
 }
 
 /// How far each search looks, in turn.
-fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
+pub(super) fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
     let limit = i64::from(max_distance).min(i32::MAX.into());
     std::iter::successors(Some(FIRST_REACH.min(limit)), move |&reach| (reach < limit).then_some(limit.min(2 * reach)))
 }
 
 /// Slabs of offsets are tested from the middle outward, each only if it could beat the best so far.
-fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> Option<Point> {
+pub(super) fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> Option<Point> {
     let square = Bounds::new([0, 0], [1, 1]).grown([reach; 2]);
     // The squared length, y and x.
     let mut best = (reach.pow(2), i64::MAX, 0);

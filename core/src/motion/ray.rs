@@ -58,7 +58,7 @@ pub(crate) fn raycast(form: &Form, from: [f32; 2], to: [f32; 2]) -> Option<RayHi
                 started_inside,
             })
         }
-        _ => Ray::new(from, to)?.cast(Obstacles::one(&Obstacle { index: 0, raster: form.into() })).map(|(_, hit)| hit),
+        _ => Ray::new(from, to)?.cast(Obstacles::one(&Obstacle::new(0, form.into()))).map(|(_, hit)| hit),
     }
 }
 

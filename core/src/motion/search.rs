@@ -84,7 +84,7 @@ impl<'a, M: Mover> Kernel for &LineSearch<'_, 'a, M> {
             let stage = start..start + length;
             for obstacle in self.obstacles.matching(|bounds| !self.stretch(bounds, &stage).is_empty()) {
                 let stretch = self.stretch(obstacle.raster.bounds(), &stage);
-                let wins_ties = first.1.is_some_and(|first| obstacle.index < first.index);
+                let wins_ties = first.1.is_some_and(|first| obstacle.rank < first.rank);
                 let end = stretch.end.min(first.0 + i64::from(wins_ties));
                 if let Some(found) = self.along::<S>(stretch.start..end, obstacle.raster) {
                     first = (found, Some(obstacle));

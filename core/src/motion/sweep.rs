@@ -45,8 +45,7 @@ impl Placed<'_> {
     }
 
     fn sweep_into(self, motion: [i32; 2], obstacle: Placed) -> Option<Impact> {
-        self.impact(widen(motion), Obstacles::one(&Obstacle { index: 0, raster: obstacle.into() }))
-            .map(|(_, impact)| impact)
+        self.impact(widen(motion), Obstacles::one(&Obstacle::new(0, obstacle.into()))).map(|(_, impact)| impact)
     }
 
     /// [`Placed::sweep`] against a list as if it were one mask, with the index of the item that was hit.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::exact::{Pair, exact, plain};
+use super::exact::{Exact, Pair, exact, plain};
 use super::{Refusal, saved_as};
 use crate::Walker;
 
@@ -11,22 +11,65 @@ saved_as!(Walker, SavedWalker);
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 enum SavedWalker {
-    V1 { position: [i32; 2], remainder: Pair<f64>, step_height: u32, y_up: bool },
+    V1 {
+        position: [i32; 2],
+        remainder: Pair<f64>,
+        step_height: u32,
+        y_up: bool,
+    },
+    V2 {
+        position: [i32; 2],
+        remainder: Pair<f64>,
+        step_height: u32,
+        y_up: bool,
+        options: Options,
+        dropping: bool,
+        crushed_toward: Option<[i8; 2]>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Options {
+    max_slope: Exact<f32>,
+    max_push: u32,
+    corner_nudge: u32,
+    grounded_steps: bool,
+    top_down: bool,
 }
 
 impl SavedWalker {
     fn of(walker: &Walker) -> Self {
-        Self::V1 {
+        Self::V2 {
             position: walker.position(),
             remainder: exact(walker.owed),
             step_height: walker.step_height(),
             y_up: walker.is_y_up(),
+            options: Options {
+                max_slope: Exact(walker.max_slope()),
+                max_push: walker.max_push(),
+                corner_nudge: walker.corner_nudge(),
+                grounded_steps: walker.has_grounded_steps(),
+                top_down: walker.is_top_down(),
+            },
+            dropping: walker.is_dropping,
+            crushed_toward: walker.crushed_toward,
         }
     }
 
     fn load(self) -> Result<Walker, Refusal> {
-        let Self::V1 { position, remainder, step_height, y_up } = self;
+        let (Self::V1 { position, remainder, step_height, y_up }
+        | Self::V2 { position, remainder, step_height, y_up, .. }) = self;
         let mut walker = Walker::new(position, step_height);
+        if let Self::V2 { options, dropping, crushed_toward, .. } = self {
+            walker = walker
+                .with_max_slope(options.max_slope.0)
+                .with_max_push(options.max_push)
+                .with_corner_nudge(options.corner_nudge);
+            walker = if options.grounded_steps { walker.with_grounded_steps() } else { walker };
+            walker = if options.top_down { walker.top_down() } else { walker };
+            (walker.is_dropping, walker.crushed_toward) = (dropping, crushed_toward);
+        }
         walker.owed = plain(remainder);
         if !walker.owed.iter().all(|owed| owed.abs() < 1.0) {
             return Err(format!("its remainder is {:?}, but must be less than a pixel", walker.owed).into());

@@ -51,7 +51,7 @@ pub(super) fn any(shapes: &[Raster]) -> bool {
 }
 
 /// It saturates.
-pub(super) fn area(shapes: &[Raster]) -> u64 {
+pub(crate) fn area(shapes: &[Raster]) -> u64 {
     struct Area(u64);
     impl Visitor for Area {
         fn wants(&self, _: Bounds) -> bool {
@@ -68,7 +68,7 @@ pub(super) fn area(shapes: &[Raster]) -> u64 {
 }
 
 /// The topmost, then leftmost.
-pub(super) fn first(shapes: &[Raster]) -> Option<Point> {
+pub(crate) fn first(shapes: &[Raster]) -> Option<Point> {
     struct First(Option<Point>);
     impl Visitor for First {
         fn wants(&self, area: Bounds) -> bool {

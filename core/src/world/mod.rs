@@ -15,6 +15,7 @@ pub(crate) mod scene;
 mod search;
 mod slots;
 mod swept;
+mod walk;
 
 use std::cmp::Ordering;
 use std::collections::HashMap;

@@ -62,7 +62,7 @@ impl Path {
 
 /// Slots that a query has found. Its memory is borrowed from the thread, so that a warm query allocates nothing.
 pub(crate) struct Found {
-    slots: Vec<u32>,
+    pub(super) slots: Vec<u32>,
     next: usize,
 }
 
@@ -71,11 +71,11 @@ thread_local! {
 }
 
 impl Found {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self { slots: SPARES.try_with(|spares| spares.borrow_mut().pop()).ok().flatten().unwrap_or_default(), next: 0 }
     }
 
-    fn sorted(mut self, order: KeyOrder) -> Self {
+    pub(super) fn sorted(mut self, order: KeyOrder) -> Self {
         self.slots.sort_unstable_by(|&a, &b| order(a, b));
         self
     }

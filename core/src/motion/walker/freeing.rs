@@ -1,0 +1,109 @@
+//! A body that is inside a solid: freeing it, or letting it wriggle while it is crushed.
+
+use smallvec::SmallVec;
+
+use super::Surroundings;
+use super::travel::{Walk, next_step};
+use crate::Placed;
+use crate::bitmap::slab::{SLAB_ROWS, slab_of};
+use crate::geom::{Bounds, Point, difference};
+use crate::motion::obstacles::{Gather, Gathered, Obstacle, Obstacles};
+use crate::motion::push::{escape_within, mark_blocked, reaches};
+use crate::motion::sweep::first_block;
+use crate::shape::{Raster, shared};
+
+/// The shortest move within `max_push` that frees `body`.
+///
+/// If it must keep its sides, the move enters no solid that the body is not in already. Where the shortest one would,
+/// only the four straight ways are tried.
+pub(super) fn escape(body: Placed, max_push: u32, around: &dyn Surroundings) -> Option<Point> {
+    let body = Raster::from(body);
+    for reach in reaches(max_push) {
+        let (area, mut outcome) = (body.bounds().grown([reach; 2]), Outcome::LookFarther);
+        around.near(area, &mut |gather, _| outcome = look(body, reach, gather, around.keeps_sides()));
+        match outcome {
+            Outcome::Freed(by) => return Some(by),
+            Outcome::Trapped => return None,
+            Outcome::LookFarther => {}
+        }
+    }
+    None
+}
+
+enum Outcome {
+    Freed(Point),
+    Trapped,
+    LookFarther,
+}
+
+fn look(body: Raster, reach: i64, gather: Gather, keeps_sides: bool) -> Outcome {
+    let (area, [solids, others]) = (body.bounds().grown([reach; 2]), &mut <[Gathered; 2]>::default());
+    let solids = solids.read_only(gather, area, |obstacle| !obstacle.is_one_way);
+    if !solids.block(body) {
+        return Outcome::Freed([0, 0]);
+    }
+    let Some(shortest) = escape_within(reach, body, solids, 1) else { return Outcome::LookFarther };
+    if !keeps_sides {
+        return Outcome::Freed(shortest);
+    }
+    let others = others.read_only(gather, area, |obstacle| !obstacle.is_one_way && !body.overlaps(obstacle.raster));
+    if first_block(body, shortest, others).is_none() {
+        return Outcome::Freed(shortest);
+    }
+    let ways: SmallVec<[(Option<Point>, bool); 4]> = [[0, -1], [-1, 0], [1, 0], [0, 1]]
+        .into_iter()
+        .map(|step: Point| {
+            let block = first_block(body, step.map(|along| along * reach), others);
+            let room = block.as_ref().map_or(reach, |block| block.from[0].abs() + block.from[1].abs());
+            (first_free(body, step, room, solids), block.is_some())
+        })
+        .collect();
+    match ways.iter().filter_map(|&(way, _)| way).min_by_key(|[x, y]| x.abs() + y.abs()) {
+        Some(by) => Outcome::Freed(by),
+        None if ways.iter().all(|&(_, is_shut)| is_shut) => Outcome::Trapped,
+        None => Outcome::LookFarther,
+    }
+}
+
+/// The first of `room` steps along an axis at which `body` is free.
+fn first_free(body: Raster, step: Point, room: i64, solids: Obstacles) -> Option<Point> {
+    let stretch = SLAB_ROWS as i64;
+    (1..=room).step_by(SLAB_ROWS).find_map(|first| {
+        let offset = |steps: i64| step.map(|along| along * steps);
+        let offsets = Bounds::spanning(offset(first), offset(first + stretch - 1));
+        let mut blocked = slab_of(offsets, offsets.corner()).map(|wanted| !wanted);
+        for obstacle in solids.near(body.bounds().swept(offsets)) {
+            mark_blocked(body.moved(offsets.corner()), obstacle.raster, &mut blocked);
+        }
+        (first..=room.min(first + stretch - 1)).map(offset).find(|&offset| {
+            let [x, y] = difference(offset, offsets.corner());
+            blocked[y as usize] >> x & 1 == 0
+        })
+    })
+}
+
+impl Walk<'_> {
+    /// Moves a crushed body by steps that enter nothing new, go no deeper, and do not go back against the push, which
+    /// went `toward` these signs. Gives what is left of `whole` if that frees it.
+    pub fn wriggle(&mut self, whole: Point, toward: Point) -> Option<Point> {
+        let (mut rest, buried) = (whole, self.body.mask.count());
+        while rest != [0, 0] {
+            let (body, step) = (Raster::from(self.body), next_step(rest, whole));
+            let goes_deeper = |obstacle: &Obstacle| {
+                let [before, after] = [body, body.moved(step)].map(|body| shared::area(&[body, obstacle.raster]));
+                !obstacle.is_one_way && (after > before || after == buried)
+            };
+            let goes_back = step[0] * toward[0] + step[1] * toward[1] < 0;
+            if goes_back || self.obstacles.near(body.bounds().grown([1, 1])).any(goes_deeper) {
+                rest[usize::from(step[0] == 0)] = 0;
+                continue;
+            }
+            self.take(step);
+            rest = difference(rest, step);
+            if !self.hits_solid([0, 0]) {
+                return Some(rest);
+            }
+        }
+        None
+    }
+}
