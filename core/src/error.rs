@@ -64,7 +64,17 @@ pub enum Error {
     #[non_exhaustive]
     NoSuchTile { index: u32, tiles: usize },
 
-    /// An image could not be read or decoded.
+    /// A Tiled map has no tile layer of this name, or several.
+    #[error("{matches} tile layers are named {name:?}, and one must be: the map's tile layers are {layers:?}")]
+    #[non_exhaustive]
+    NoSuchLayer { name: String, matches: usize, layers: Vec<String> },
+
+    /// A Tiled map has something that cannot be placed exactly.
+    #[error("{reason}: {remedy}")]
+    #[non_exhaustive]
+    Unplaceable { reason: String, remedy: &'static str },
+
+    /// An image or a map could not be read or decoded.
     #[error("{reason}")]
     #[non_exhaustive]
     Unreadable { reason: String },

@@ -40,6 +40,7 @@
 //! - `image`: masks from image files.
 //! - `rayon`: long lists and crowds run on the caller's current rayon pool, where that pays.
 //! - `serde`: masks, poses, shapes and walkers can be saved, and go on exactly when loaded.
+//! - `tiled`: tile maps from Tiled's `.tmx` files. It turns `image` on.
 #![warn(missing_docs)]
 
 mod batch;
@@ -59,6 +60,8 @@ mod saved;
 mod shape;
 #[allow(unsafe_code)]
 mod simd;
+#[cfg(feature = "tiled")]
+mod tiled;
 mod tilemap;
 mod world;
 

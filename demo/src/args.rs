@@ -52,10 +52,13 @@ pub struct Args {
     /// The scene to play
     #[arg(value_enum, default_value_t = SceneName::Trees)]
     pub scene: SceneName,
-    /// inspect: your own first image [default: built-in art]
+    /// inspect: your own first image, or a Tiled map (.tmx) [default: built-in art]
     pub a: Option<PathBuf>,
     /// inspect: your own second image [default: built-in art]
     pub b: Option<PathBuf>,
+    /// inspect: the layer of a Tiled map [default: the lowest]
+    #[arg(long, value_name = "NAME")]
+    pub layer: Option<String>,
     /// trees: your own image for the person (PNG, GIF, BMP, TGA, WebP, QOI or JPEG)
     #[arg(long, value_name = "FILE")]
     pub player: Option<PathBuf>,
@@ -89,6 +92,10 @@ impl Args {
         if let Some(path) = &args.screenshot {
             args.check_screenshot(path).map_err(|error| Self::command().error(ErrorKind::ArgumentConflict, error))?;
         }
+        if args.map().map_or(args.layer.is_some(), |_| args.b.is_some()) {
+            let message = "a Tiled map is inspected alone, as in: inspect MAP.tmx --layer NAME";
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
+        }
         let scene_flags = [
             ("an image after the scene's name", args.a.is_some(), SceneName::Inspect),
             ("--player", args.player.is_some(), SceneName::Trees),
@@ -103,6 +110,14 @@ impl Args {
             }
             None => Ok(args),
         }
+    }
+
+    /// The Tiled map to inspect. One in JSON counts, so that it is refused with the reason.
+    pub fn map(&self) -> Option<&Path> {
+        let is_map = |extension: &std::ffi::OsStr| {
+            ["tmx", "tmj", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        self.a.as_deref().filter(|path| path.extension().is_some_and(is_map))
     }
 
     /// Refuses to save over an image that the command reads, by whatever path or link.

@@ -17,7 +17,7 @@ use demo::{
     bullets::Bullets,
     canvas::Canvas,
     game::Game,
-    inspect::Inspect,
+    inspect::{Inspect, InspectLevel},
     scene::Scene,
     swarm::{DEFAULT_COUNT, Swarm},
     terrain::Terrain,
@@ -58,7 +58,10 @@ fn load_scene(name: SceneName, args: &Args, seed: u64) -> Result<Box<dyn Scene>>
         SceneName::Ball => Box::new(Ball::new()?),
         SceneName::Boat => Box::new(Boat::new(seed)?),
         SceneName::Bullets => Box::new(Bullets::new(seed)?),
-        SceneName::Inspect => Box::new(Inspect::new([args.a.as_deref(), args.b.as_deref()])?),
+        SceneName::Inspect => match args.map() {
+            Some(map) => Box::new(InspectLevel::new(map, args.layer.as_deref())?),
+            None => Box::new(Inspect::new([args.a.as_deref(), args.b.as_deref()])?),
+        },
         SceneName::Swarm => Box::new(Swarm::new(args.count.unwrap_or(DEFAULT_COUNT), seed)?),
         SceneName::Terrain => Box::new(Terrain::new(seed)?),
     })

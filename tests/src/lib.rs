@@ -20,6 +20,7 @@ mod world;
 #[doc = include_str!("../../docs/guide.md")]
 #[doc = include_str!("../../docs/engines.md")]
 #[doc = include_str!("../../docs/saving.md")]
+#[doc = include_str!("../../docs/tiled.md")]
 struct Docs;
 
 use std::sync::{Mutex, PoisonError};

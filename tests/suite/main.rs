@@ -21,6 +21,7 @@ mod saving;
 mod shapes;
 mod sheets;
 mod tile_maps;
+mod tiled;
 mod values;
 mod walking;
 mod worlds;

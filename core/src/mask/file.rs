@@ -46,14 +46,18 @@ impl Mask {
     }
 }
 
-fn decode(mut source: impl BufRead + Seek, solid: Solid) -> Result<Mask, Error> {
+fn decode(source: impl BufRead + Seek, solid: Solid) -> Result<Mask, Error> {
+    let image = decode_rgba(source)?;
+    Mask::from_rgba(image.width(), image.height(), &image, solid)
+}
+
+pub(crate) fn decode_rgba(mut source: impl BufRead + Seek) -> Result<RgbaImage, Error> {
     // TGA alone has no signature, so it is what remains when the guess finds none.
     let reader = ImageReader::with_format(&mut source, ImageFormat::Tga).with_guessed_format().map_err(unreadable)?;
-    let image = into_rgba(match reader.format() {
+    Ok(into_rgba(match reader.format() {
         Some(ImageFormat::Jpeg) => decode_jpeg(source),
         format => decode_as(format.unwrap_or(ImageFormat::Tga), source),
-    }?);
-    Mask::from_rgba(image.width(), image.height(), &image, solid)
+    }?))
 }
 
 fn decode_as(format: ImageFormat, mut source: impl BufRead + Seek) -> Result<DynamicImage, Error> {
@@ -128,7 +132,7 @@ fn corrupt(cause: impl Display) -> Error {
     unreadable(format_args!("the image is corrupt or cut short ({cause})"))
 }
 
-fn unreadable(reason: impl Display) -> Error {
+pub(crate) fn unreadable(reason: impl Display) -> Error {
     // Some decoders end their messages with a line break.
     Error::Unreadable { reason: reason.to_string().replace('\n', "") }
 }

@@ -3,7 +3,7 @@
 mod bit_rows;
 mod edit;
 #[cfg(feature = "image")]
-mod file;
+pub(crate) mod file;
 mod measure;
 mod pixels;
 mod regions;

@@ -1,6 +1,7 @@
 //! Two images to drag, turn, scale and flip, with their masks, the pixels that they share, their contact and
 //! their nearest points.
 
+mod level;
 mod subject;
 mod view;
 
@@ -14,6 +15,7 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use hitmask::Contact;
 
+pub use self::level::InspectLevel;
 use self::{
     subject::Subject,
     view::{Footprints, STAGE},
