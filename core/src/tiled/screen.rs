@@ -53,6 +53,12 @@ pub(super) fn screened(bytes: &[u8], first_ids: &mut Vec<u32>) -> Result<Vec<u8>
                             let first = u32::try_from(number(tag, "firstgid")?).ok().filter(|&first| first > 0);
                             first_ids.push(first.ok_or_else(|| damaged("a tile set has no valid firstgid"))?);
                         }
+                        // The crate would take a reference's end tag for the map's.
+                        if !value(tag, "source")?.is_empty() {
+                            reader.read_to_end(tag.name()).map_err(damaged)?;
+                            writer.write_event(Event::Empty(tag.clone())).map_err(damaged)?;
+                            continue;
+                        }
                         *tag = zeroed(tag, ["tilecount", "columns"])?;
                     }
                     b"image" => *tag = zeroed(tag, ["width", "height"])?,
