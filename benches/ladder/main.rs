@@ -11,6 +11,7 @@ mod shapes;
 mod sprites;
 mod table;
 mod voxels;
+mod walkers;
 mod worlds;
 mod worst;
 
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
     crowds::run(&mut table, &sets[0].sprites);
     maps::run(&mut table, &sets[0].sprites);
     worlds::run(&mut table, &sets[0].sprites);
+    walkers::run(&mut table);
     polygons::run(&mut table);
     worst::run(&mut table);
     table.print();

@@ -39,7 +39,7 @@
 //!
 //! - `image`: masks from image files.
 //! - `rayon`: long lists and crowds run on the caller's current rayon pool, where that pays.
-//! - `serde`: masks, poses, shapes and walkers can be saved, and go on exactly when loaded.
+//! - `serde`: masks, poses, shapes, tile maps, worlds and walkers can be saved, and go on exactly when loaded.
 //! - `tiled`: tile maps from Tiled's `.tmx` files. It turns `image` on.
 #![warn(missing_docs)]
 

@@ -3,6 +3,8 @@
 mod allocations;
 mod arena;
 mod bevy;
+mod bot;
+mod controller;
 mod costs;
 mod crowds;
 mod determinism;

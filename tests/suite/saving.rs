@@ -54,7 +54,8 @@ fn assert_survives<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &
 /// The message for `value` with some fields replaced.
 fn refusal<T: Serialize + DeserializeOwned + Debug>(value: &T, changes: serde_json::Value) -> String {
     let mut saved = serde_json::to_value(value).unwrap();
-    saved["V1"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    let fields = saved.as_object_mut().unwrap().values_mut().next().unwrap();
+    fields.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     serde_json::from_value::<T>(saved).unwrap_err().to_string()
 }
 
@@ -63,6 +64,18 @@ fn the_first_version_opens() {
     assert_eq!(serde_json::from_slice::<Game>(V1_JSON).unwrap(), game());
     assert_eq!(postcard::from_bytes::<Game>(V1_POSTCARD).unwrap(), game());
     assert_survives(&game());
+}
+
+#[test]
+fn a_walker_of_the_second_version_opens() {
+    let walker = Walker::new([5, -7], 3).with_max_slope(0.9).with_max_push(6).with_corner_nudge(2);
+    let mut walker = walker.with_grounded_steps().top_down();
+    walker.drop_through();
+    if std::env::var_os("WRITE").is_some() {
+        std::fs::write("fixtures/walker-v2.postcard", postcard::to_stdvec(&walker).unwrap()).unwrap();
+        return;
+    assert_eq!(serde_json::from_slice::<Walker>(include_bytes!("../fixtures/walker-v2.json")).unwrap(), walker);
+    assert_eq!(postcard::from_bytes::<Walker>(include_bytes!("../fixtures/walker-v2.postcard")).unwrap(), walker);
 }
 
 #[test]

@@ -75,7 +75,14 @@ impl Walk<'_> {
             let gap = (0..nudge).find(|gap| self.hits_solid([side * (gap + 1), 0]))?;
             // What can be stepped on to is no wall.
             self.hits_solid([side * (gap + 1), above_step]).then_some(())?;
-            self.way_round(self.down(), nudge - gap, -side).filter(|aside| aside * side < 0)
+            let aside = self.way_round(self.down(), nudge - gap, -side).filter(|aside| aside * side < 0)?;
+            // Ground that leads up to the wall is no bump.
+            let riser = self.rules.slope.map_or(self.rules.step_height, |slope| slope.riser);
+            let falls_clear = |out: i64| {
+                (1..=(riser * out).min(TALLEST) + 1)
+                    .all(|depth| !self.is_blocked([-side * out, self.rules.down * depth]))
+            };
+            (aside.abs()..=nudge - gap).any(falls_clear).then_some(aside)
         };
         toward_wall(-1).xor(toward_wall(1))
     }

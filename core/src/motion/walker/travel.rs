@@ -52,7 +52,7 @@ impl Rules {
         let slip = if self.is_top_down { climb } else { self.nudge.max(self.slope.map_or(0, |slope| slope.tread)) };
         let aside =
             [(slip, motion[1]), (climb, motion[0])].map(|(each, steps)| each.saturating_mul(steps.abs() + 2).min(FAR));
-        let looked = if self.slope.is_some() { PROFILE_REACH } else { [3, 2] };
+        let looked = if self.slope.is_some() || self.nudge > 0 { PROFILE_REACH } else { [3, 2] };
         bounds.swept(Bounds::spanning([0, 0], motion)).grown(aside).grown(looked)
     }
 }
