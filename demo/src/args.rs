@@ -1,7 +1,7 @@
 //! The command line.
 
 use std::{
-    fmt,
+    fmt, fs, io,
     path::{Path, PathBuf},
 };
 
@@ -29,6 +29,8 @@ pub enum SceneName {
     Swarm,
     /// Fight a boss through thousands of bullets, and rewind time
     Bullets,
+    /// Run and jump through a platformer level, or your own Tiled map
+    Level,
 }
 
 impl SceneName {
@@ -56,7 +58,10 @@ pub struct Args {
     pub a: Option<PathBuf>,
     /// inspect: your own second image [default: built-in art]
     pub b: Option<PathBuf>,
-    /// inspect: the layer of a Tiled map [default: the lowest]
+    /// level: your own Tiled map (.tmx)
+    #[arg(long = "map", value_name = "FILE")]
+    pub own_map: Option<PathBuf>,
+    /// inspect, level: the layer of a Tiled map [default: the lowest to inspect, "ground" to play]
     #[arg(long, value_name = "NAME")]
     pub layer: Option<String>,
     /// trees: your own image for the person (PNG, GIF, BMP, TGA, WebP, QOI or JPEG)
@@ -92,7 +97,11 @@ impl Args {
         if let Some(path) = &args.screenshot {
             args.check_screenshot(path).map_err(|error| Self::command().error(ErrorKind::ArgumentConflict, error))?;
         }
-        if args.map().map_or(args.layer.is_some(), |_| args.b.is_some()) {
+        if args.scene == SceneName::Level && args.layer.is_some() && args.own_map.is_none() {
+            let message = "--layer needs a map, as in: level --map MAP.tmx --layer NAME";
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
+        }
+        if args.map().map_or(args.layer.is_some() && args.own_map.is_none(), |_| args.b.is_some()) {
             let message = "a Tiled map is inspected alone, as in: inspect MAP.tmx --layer NAME";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
         }
@@ -101,6 +110,7 @@ impl Args {
             ("--player", args.player.is_some(), SceneName::Trees),
             ("--tree", args.tree.is_some(), SceneName::Trees),
             ("--trees", args.trees.is_some(), SceneName::Trees),
+            ("--map", args.own_map.is_some(), SceneName::Level),
             ("--count", args.count.is_some(), SceneName::Swarm),
         ];
         match scene_flags.into_iter().find(|&(_, is_given, owner)| is_given && owner != args.scene) {
@@ -120,9 +130,17 @@ impl Args {
         self.a.as_deref().filter(|path| path.extension().is_some_and(is_map))
     }
 
+    /// Reads a file that a map names, unless the screenshot would replace it.
+    pub fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if self.screenshot.as_ref().is_some_and(|screenshot| is_same_file(screenshot, path).unwrap_or(false)) {
+            return Err(io::Error::other("the screenshot would overwrite it; give --screenshot another name"));
+        }
+        fs::read(path)
+    }
+
     /// Refuses to save over an image that the command reads, by whatever path or link.
     pub fn check_screenshot(&self, screenshot: &Path) -> Result<()> {
-        for image in [&self.a, &self.b, &self.player, &self.tree].into_iter().flatten() {
+        for image in [&self.a, &self.b, &self.player, &self.tree, &self.own_map].into_iter().flatten() {
             // A file that cannot be opened is new, or gets its own error later.
             if is_same_file(screenshot, image).unwrap_or(false) {
                 bail!(

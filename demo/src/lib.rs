@@ -8,6 +8,7 @@ pub mod game;
 mod hud;
 pub mod input;
 pub mod inspect;
+pub mod level;
 pub mod map_art;
 mod pen;
 mod rect;

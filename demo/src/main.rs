@@ -18,6 +18,7 @@ use demo::{
     canvas::Canvas,
     game::Game,
     inspect::{Inspect, InspectLevel},
+    level::Level,
     scene::Scene,
     swarm::{DEFAULT_COUNT, Swarm},
     terrain::Terrain,
@@ -62,6 +63,10 @@ fn load_scene(name: SceneName, args: &Args, seed: u64) -> Result<Box<dyn Scene>>
             Some(map) => Box::new(InspectLevel::new(map, args.layer.as_deref())?),
             None => Box::new(Inspect::new([args.a.as_deref(), args.b.as_deref()])?),
         },
+        SceneName::Level => Box::new(match &args.own_map {
+            Some(map) => Level::open(map, args.layer.as_deref().unwrap_or("ground"), &|path| args.read_file(path))?,
+            None => Level::new()?,
+        }),
         SceneName::Swarm => Box::new(Swarm::new(args.count.unwrap_or(DEFAULT_COUNT), seed)?),
         SceneName::Terrain => Box::new(Terrain::new(seed)?),
     })

@@ -4,6 +4,7 @@ mod art;
 mod bullets;
 mod inspect;
 mod keys;
+mod level;
 mod own_art;
 mod play;
 mod program;
