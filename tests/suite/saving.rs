@@ -71,9 +71,6 @@ fn a_walker_of_the_second_version_opens() {
     let walker = Walker::new([5, -7], 3).with_max_slope(0.9).with_max_push(6).with_corner_nudge(2);
     let mut walker = walker.with_grounded_steps().top_down();
     walker.drop_through();
-    if std::env::var_os("WRITE").is_some() {
-        std::fs::write("fixtures/walker-v2.postcard", postcard::to_stdvec(&walker).unwrap()).unwrap();
-        return;
     assert_eq!(serde_json::from_slice::<Walker>(include_bytes!("../fixtures/walker-v2.json")).unwrap(), walker);
     assert_eq!(postcard::from_bytes::<Walker>(include_bytes!("../fixtures/walker-v2.postcard")).unwrap(), walker);
 }

@@ -40,7 +40,8 @@ pub(super) fn find<'a>(map: &'a Map, name: &str) -> Result<(TileLayer<'a>, [i32;
         if matches == 0 && entries.iter().any(|entry| entry.path == name || entry.layer.name == name) {
             let reason =
                 format!("{name:?} is a group, an object layer or an image layer; the tile layers are {layers:?}");
-            return Err(unplaceable(reason, "name one of those"));
+            let cure = if layers.is_empty() { "paint the level on a tile layer" } else { "name one of those" };
+            return Err(unplaceable(reason, cure));
         }
         return Err(Error::NoSuchLayer { name: name.into(), matches, layers });
     };
