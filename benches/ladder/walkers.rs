@@ -1,7 +1,7 @@
 //! A thousand walkers on a large tile map, beside rapier's character controller on the same level.
 
 use fastrand::Rng;
-use hitmask::{Collider, Filter, Mask, Tile, TileMap, Walker, World};
+use hitmask::{Collider, Events, Filter, Mask, Tile, TileMap, Walker, World};
 use rapier2d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier2d::prelude::{ColliderBuilder, Cuboid, PhysicsWorld, Pose, Vector};
 
@@ -106,7 +106,7 @@ pub fn run(table: &mut Table) {
 
     let mut world = World::new();
     world.insert(0, Collider::new(tile_map(&hills)));
-    world.update();
+    world.update(&mut Events::new());
     let body = Mask::from_fn(BODY[0] as u32, BODY[1] as u32, |_| true).expect("the size is small");
     for (name, max_slope) in [("slope limit", MAX_SLOPE), ("no limit", f32::INFINITY)] {
         let walker =

@@ -268,10 +268,14 @@ fn piles_and_bars_that_miss_cost_only_their_number() {
 fn a_warm_frame_in_small_units_allocates_nothing() {
     let circles: Vec<Circle> =
         (0..5000).map(|i| Circle::new([i % 70, i / 70].map(|v| v as f32 / 128.0), 0.004)).collect();
-    let mut finder = PairFinder::new();
-    let mut frame = || finder.within(&circles, |&c| c).len() + finder.between(&circles, |&c| c, &circles, |&c| c).len();
-    with_threads(1, || {
-        let (pairs, used) = (frame(), allocation_counter::measure(|| _ = frame()));
-        assert!(pairs > circles.len() && used.count_total == 0, "{pairs} {used:?}");
+    // How far the bands get before they give up depends on the back end, so no other test may change it meanwhile.
+    on_every_backend(1, |_| {
+        let mut finder = PairFinder::new();
+        let mut frame =
+            || finder.within(&circles, |&c| c).len() + finder.between(&circles, |&c| c, &circles, |&c| c).len();
+        with_threads(1, || {
+            let (pairs, used) = (frame(), allocation_counter::measure(|| _ = frame()));
+            assert!(pairs > circles.len() && used.count_total == 0, "{pairs} {used:?}");
+        });
     });
 }
