@@ -47,7 +47,7 @@ fn hills(rng: &mut Rng) -> Vec<i32> {
 fn tile_map(hills: &[i32]) -> TileMap {
     let shapes: [fn(i32, i32) -> bool; 3] = [|_, _| true, |x, y| y >= x, |x, y| x + y >= SIDE - 1];
     let tile = |is_solid: fn(i32, i32) -> bool| {
-        Mask::from_fn(SIDE as u32, SIDE as u32, |[x, y]| is_solid(x as i32, y as i32)).expect("the size is small")
+        Mask::from_fn(SIDE as u32, SIDE as u32, |[x, y]| is_solid(x, y)).expect("the size is small")
     };
     let mut map = TileMap::new(Vec::from(shapes.map(tile)), [SIDE as u32; 2], [COLUMNS as u32, ROWS as u32])
         .expect("the size is within the limits");
