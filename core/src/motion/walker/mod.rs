@@ -7,6 +7,7 @@ mod footing;
 mod freeing;
 mod one_way;
 mod platforms;
+mod probes;
 mod surfaces;
 mod top_down;
 mod travel;
@@ -14,6 +15,7 @@ mod travel;
 use std::f32::consts::FRAC_PI_2;
 
 pub(crate) use platforms::Platform;
+use probes::Probes;
 pub use surfaces::{Surface, Surfaces};
 use travel::{Rules, Walk};
 
@@ -246,8 +248,8 @@ impl Walker {
         let whole = kept_in_range(body.position, wanted.map(|value| i64::from(value as i32)));
         let (area, mut outcome) = (rules.reach(body.pixel_bounds(), whole), None);
         around.near(area.grown([super::normal::RADIUS + 1; 2]), &mut |gather, platforms| {
-            let gathered = &mut Gathered::default();
-            let mut walk = Walk::new(body, gathered.read(gather, area, |_| true), rules);
+            let (gathered, probes) = (&mut Gathered::default(), Probes::around(body.position));
+            let mut walk = Walk::new(body, gathered.read(gather, area, |_| true), rules).remembering(&probes);
             let is_stuck = walk.hits_solid([0, 0]);
             if start == Start::IfUndisturbed && (is_stuck || platforms.iter().any(|it| it.touches(body, rules))) {
                 return;

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::footing::{PROFILE_REACH, Slope};
+use super::probes::Probes;
 use super::{Surface, Surfaces, Walker, kept_in_range};
 use crate::Placed;
 use crate::geom::{Bounds, Point, difference, saturate};
@@ -66,11 +67,16 @@ pub(super) struct Walk<'a> {
     pub has_one_way: bool,
     /// The axes on which a move seen from above was stopped.
     pub stopped: [bool; 2],
+    probes: Option<&'a Probes>,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(body: Placed<'a>, obstacles: Obstacles<'a>, rules: Rules) -> Self {
-        Self { body, obstacles, rules, has_one_way: obstacles.has_one_way(), stopped: [false; 2] }
+        Self { body, obstacles, rules, has_one_way: obstacles.has_one_way(), stopped: [false; 2], probes: None }
+    }
+
+    pub fn remembering(self, probes: &'a Probes) -> Self {
+        Self { probes: Some(probes), ..self }
     }
 
     /// Each turn of the loop uses up a pixel of `rest`, or all of one axis. `heading` has the signs of the motion.
@@ -236,7 +242,9 @@ impl<'a> Walk<'a> {
     }
 
     pub fn hits_solid(&self, by: Point) -> bool {
-        self.obstacles.block(self.body.moved(by).into())
+        let body = self.body.moved(by);
+        let probe = || self.obstacles.block(body.into());
+        self.probes.map_or_else(probe, |probes| probes.recall(body.position, probe))
     }
 
     /// Whether a solid is in the way, or a one-way platform that the body has not begun to pass, unless it only rises.
