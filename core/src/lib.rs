@@ -30,7 +30,8 @@
 //!   vectors, and go out as arrays.
 //! - Queries do not panic. Any `i32` position is valid, and returned coordinates saturate. An empty mask, a NaN,
 //!   an infinity, a zero scale or a negative radius hits nothing.
-//! - Once buffers have grown, queries allocate nothing. Every type is `Send + Sync`.
+//! - Once buffers have grown, queries allocate nothing, but for a move among more than 64 obstacles.
+//! - Every type is `Send + Sync`.
 //! - Within one version, answers do not depend on the CPU, the [`Backend`] or the number of threads.
 //!
 //! # Features

@@ -118,6 +118,82 @@ fn a_press_crushes_and_never_puts_a_body_through_the_floor() {
 }
 
 #[test]
+fn a_crushed_body_keeps_its_side_and_is_let_go() {
+    for depth in 1..4 {
+        on_every_stage(|stage| {
+            let lift = stage.block([40, 9], [0, 20]);
+            stage.block([40, 1], [0, 11]);
+            stage.enter([4, 8], [5, 12], step(1));
+            stage.put(lift, [0, 20 - depth]);
+            assert!(stage.walk([0.0; 2]).crushed);
+            stage.put(lift, [0, 29]);
+            assert!(!stage.walk([0.0; 2]).crushed && stage.at() == [5, 12]);
+
+            stage.one_way(Picture::full(12, 2), [100, 10]);
+            let press = stage.block([12, 8], [100, -2]);
+            stage.enter([2, 4], [105, 6], step(1));
+            stage.put(press, [100, depth - 2]);
+            assert!((0..3).all(|_| stage.walk([0.0, 1.0]).crushed) && stage.at() == [105, 6]);
+
+            stage.block([depth, 40], [207, -18]);
+            stage.enter([8, 4], [199 + depth, 0], step(1).with_max_push(0));
+            assert!(stage.walk([20.0, 0.0]).crushed && stage.at() == [199 + depth, 0]);
+            assert!(!stage.walk([-4.0, 0.0]).crushed);
+        });
+    }
+}
+
+#[test]
+fn a_body_that_grows_as_a_platform_moves_keeps_its_side() {
+    for speed in [1, 4, 9] {
+        on_every_stage(|stage| {
+            let lift = stage.block([40, 2], [0, 20]);
+            stage.block([2, 15], [15, 5]);
+            stage.enter([5, 4], [11, 16], step(1));
+            stage.put(lift, [speed, 20]);
+            assert!(!stage.walk([0.0; 2]).crushed && stage.at() == [10, 16], "{:?}", stage.at());
+
+            let pusher = stage.block([2, 30], [108, 0]);
+            stage.enter([4, 4], [109, 16], step(1));
+            stage.put(pusher, [108 + speed, 0]);
+            assert!(!stage.walk([0.0; 2]).crushed && stage.at() == [110 + speed, 16], "{:?}", stage.at());
+        });
+    }
+}
+
+#[test]
+fn a_body_with_room_all_the_while_is_not_crushed() {
+    for (speed, order) in [(1, [6, 14]), (2, [6, 14]), (2, [14, 6]), (5, [6, 14])] {
+        on_every_stage(|stage| {
+            for x in order {
+                let wall = stage.block([4, 20], [x, 0]);
+                stage.put(wall, [x + speed, i32::from(x == 14)]);
+            }
+            stage.enter([4, 4], [10, 10], step(1));
+            assert!(!stage.walk([0.0; 2]).crushed && stage.at()[0] == 10 + speed, "{:?}", stage.at());
+
+            let ramp = stage.solid(Picture::from_fn(20, 20, |[x, y]| x + y >= 20), [100, 0]);
+            stage.block([1, 11], [108, 0]);
+            stage.enter([1, 1], [109, 10], step(1));
+            stage.put(ramp, [100 - speed, 0]);
+            assert!(!stage.walk([0.0; 2]).crushed && stage.at() == [109, 10 - speed], "{:?}", stage.at());
+        });
+    }
+}
+
+#[test]
+fn from_above_a_one_way_collider_stops_nothing() {
+    on_every_stage(|stage| {
+        stage.one_way(Picture::full(4, 4), [0, 0]);
+        for [x, y] in [[1, 0], [-1, 0], [0, 1], [0, -1]] {
+            stage.enter([2, 2], [1 - 5 * x, 1 - 5 * y], step(0).top_down());
+            assert!(stage.walk([x, y].map(|it| 10.0 * it as f32)).wall.is_none());
+            assert_eq!(stage.at(), [1 + 5 * x, 1 + 5 * y]);
+        }
+    });
+}
+
+#[test]
 fn a_solid_pushes_along_its_move_and_up_slopes() {
     on_every_stage(|stage| {
         let pusher = stage.block([8, 4], [-3, 3]);

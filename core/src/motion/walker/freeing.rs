@@ -82,6 +82,12 @@ fn first_free(body: Raster, step: Point, room: i64, solids: Obstacles) -> Option
     })
 }
 
+/// Twice the distance, along `step`, from the middle of `body` to that of the pixels which it shares with `solid`.
+fn off_center(body: Raster, solid: Raster, step: Point) -> i64 {
+    let doubled = |bounds: Bounds| if step[0] == 0 { bounds.top + bounds.bottom } else { bounds.left + bounds.right };
+    (doubled(shared::bounds(&[body, solid], |_| true)) - doubled(body.bounds())).abs()
+}
+
 impl Walk<'_> {
     /// Moves a crushed body by steps that enter nothing new, go no deeper, and do not go back against the push, which
     /// went `toward` these signs. Gives what is left of `whole` if that frees it.
@@ -91,10 +97,14 @@ impl Walk<'_> {
             let (body, step) = (Raster::from(self.body), next_step(rest, whole));
             let goes_deeper = |obstacle: &Obstacle| {
                 let [before, after] = [body, body.moved(step)].map(|body| shared::area(&[body, obstacle.raster]));
-                !obstacle.is_one_way && (after > before || after == buried)
+                // A thin wall shares as many pixels all the way through the body.
+                let crosses =
+                    || off_center(body.moved(step), obstacle.raster, step) < off_center(body, obstacle.raster, step);
+                !obstacle.is_one_way && (after > before || after == buried || after == before && after > 0 && crosses())
             };
             let goes_back = step[0] * toward[0] + step[1] * toward[1] < 0;
-            if goes_back || self.obstacles.near(body.bounds().grown([1, 1])).any(goes_deeper) {
+            let lands = step == self.down() && self.catcher(step).is_some();
+            if goes_back || lands || self.obstacles.near(body.bounds().grown([1, 1])).any(goes_deeper) {
                 rest[usize::from(step[0] == 0)] = 0;
                 continue;
             }

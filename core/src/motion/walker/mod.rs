@@ -134,7 +134,7 @@ impl Walker {
     }
 
     /// For a game seen from above. There is no ground or ceiling: on every side it slides along slanted walls, by up to
-    /// the step height for each pixel forward.
+    /// the step height for each pixel forward. One-way colliders do not stop it.
     #[must_use]
     pub fn top_down(self) -> Self {
         Self { is_top_down: true, ..self }

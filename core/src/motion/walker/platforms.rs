@@ -48,9 +48,14 @@ fn supports(obstacle: Obstacle, body: Raster, rules: Rules) -> bool {
         _ if rules.is_top_down => false,
         true => newly_enters(body, down, obstacle.raster, rules.down),
         // One that has turned or grown a little into the body's feet still carries it.
-        false if body.overlaps(obstacle.raster) => !body.moved([0, -rules.down * SUNK]).overlaps(obstacle.raster),
+        false if body.overlaps(obstacle.raster) => is_sunk(body, [0, -rules.down], obstacle, rules),
         false => body.moved(down).overlaps(obstacle.raster),
     }
+}
+
+/// Whether a body that is in `obstacle` is only just in its `side`, and was not crushed there.
+fn is_sunk(body: Raster, side: Point, obstacle: Obstacle, rules: Rules) -> bool {
+    !rules.is_crushed && !body.moved(side.map(|along| along.signum() * SUNK)).overlaps(obstacle.raster)
 }
 
 /// Where the platforms leave `body`; and if one squeezed it, the signs of that push.
@@ -101,10 +106,11 @@ impl Ride<'_, '_, '_> {
         let ticks = if self.moves.len() > 1 { fastest.min(MAX_TICKS) } else { 1 };
         for tick in 1..=ticks {
             let carrier = self.carrier();
-            // What carries goes last, after whatever makes way for it.
-            let (others, carrying) = (0..self.moves.len())
-                .partition::<SmallVec<[usize; 8]>, _>(|&it| Some(self.moves[it].motion) != carrier);
-            for number in others.into_iter().chain(carrying) {
+            // What makes way goes first, then what pushes, and last what carries.
+            let turn = |(number, &it): (usize, &Move)| (carrier == Some(it.motion), self.is_pushing(it), number);
+            let mut turns: SmallVec<[_; 8]> = self.moves.iter().enumerate().map(turn).collect();
+            turns.sort_unstable();
+            for (.., number) in turns {
                 let Move { motion, done } = self.moves[number];
                 let goal = motion.map(|along| along * tick / ticks);
                 if goal != done {
@@ -113,6 +119,12 @@ impl Ride<'_, '_, '_> {
                 }
             }
         }
+    }
+
+    /// Whether a platform of this move is about to run into the body.
+    fn is_pushing(&self, Move { motion, done }: Move) -> bool {
+        let behind = Raster::from(self.body).moved(motion.map(|along| -along.signum()));
+        self.platforms.iter().any(|it| it.motion == motion && behind.overlaps(it.after(done).raster))
     }
 
     /// Runs `work` among the obstacles in `area` where they are at this moment, but for those that move by `left_out`.
@@ -146,7 +158,12 @@ impl Ride<'_, '_, '_> {
     fn advance(&mut self, Move { motion, done }: Move, by: Point, carries: bool) {
         let (start, rules, group) = (self.body, self.rules, &mut Gathered::default());
         let members = self.platforms.iter().filter(|it| it.motion == motion).map(|it| it.after(done));
-        // What the body is already in pushes it no farther, and a one-way platform only lifts.
+        // A body that has turned or grown a little into the front of one goes with it.
+        let has_sunk = |it: Obstacle| {
+            !it.is_one_way && Raster::from(start).overlaps(it.raster) && is_sunk(start.into(), by, it, rules)
+        };
+        let takes_along = carries || self.squeezed_toward.is_none() && members.clone().any(has_sunk);
+        // Otherwise, what the body is already in pushes it no farther. A one-way platform only lifts.
         let lifts = by[1] * rules.down < 0 && !rules.is_top_down;
         let group =
             group.of(members.filter(|it| (lifts || !it.is_one_way) && !Raster::from(start).overlaps(it.raster)));
@@ -163,7 +180,7 @@ impl Ride<'_, '_, '_> {
                 rest = difference(rest, step);
             }
         };
-        let push = if carries { by } else { meeting(start, by, group) };
+        let push = if takes_along { by } else { meeting(start, by, group) };
         if push == [0, 0] {
             return;
         }
@@ -181,10 +198,25 @@ impl Ride<'_, '_, '_> {
             // It may only have been lifted over a step, and have come down behind.
             let end = Raster::from(self.body.moved(by.map(|along| -along)));
             let is_behind = lag[0] * push[0] > 0 || lag[1] * push[1] > 0;
-            if is_behind || solids.block(end) {
+            if (is_behind || solids.block(end))
+                && !(carries && self.climbs(Walk::new(start, solids, rules), lag, motion))
+            {
                 self.squeezed_toward = Some(lag.map(|along| along.signum() as i8));
             }
         }
+    }
+
+    /// Lifts a rider that is held back by `lag` over the ground that passes under it, if it could walk that way.
+    /// `on_deck` is where it was on the platforms of `motion`.
+    fn climbs(&mut self, mut on_deck: Walk, lag: Point, motion: Point) -> bool {
+        let (start, body, rules) = (on_deck.body.position, self.body, self.rules);
+        on_deck.be_shoved([-lag[0], 0]);
+        let [across, rise] = difference(on_deck.body.position, start);
+        let has_room = |others: Obstacles| Walk::new(body, others, rules).advance(&mut [0, rise]) == [0, 0];
+        let climbs =
+            lag == [-across, 0] && self.among(rules.reach(body.pixel_bounds(), [0, rise]), Some(motion), has_room);
+        self.body = body.moved([0, if climbs { rise } else { 0 }]);
+        climbs
     }
 }
 
@@ -192,12 +224,9 @@ impl Walk<'_> {
     /// Moves by as much of `rest` as there is room for, sliding along what is in the way and over small steps.
     fn be_shoved(&mut self, mut rest: Point) {
         if self.hits_solid([0, 0]) {
-            // It is in something that turned or grew, and freeing comes later.
-            let (body, others) = (Raster::from(self.body), &mut Gathered::default());
-            let others = others.of(self.obstacles.matching(|_| true).copied().filter(|it| !body.overlaps(it.raster)));
-            let mut walk = Walk::new(self.body, others, self.rules);
-            walk.be_shoved(rest);
-            return self.take(difference(walk.body.position, self.body.position));
+            // It is in something that turned or grew. Freeing comes later, and must find it on the same side.
+            let Some(left) = self.wriggle(rest, [0, 0]) else { return };
+            rest = left;
         }
         while let step @ [x, y] = self.advance(&mut rest)
             && (x, y) != (0, 0)

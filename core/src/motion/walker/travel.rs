@@ -28,6 +28,8 @@ pub(crate) struct Rules {
     pub(super) nudge: i64,
     pub(super) steps_in_air: bool,
     pub(super) is_top_down: bool,
+    /// Whether it began the frame crushed.
+    pub(super) is_crushed: bool,
 }
 
 impl Rules {
@@ -39,6 +41,7 @@ impl Rules {
             nudge: walker.corner_nudge.min(MAX_NUDGE).into(),
             steps_in_air: walker.steps_in_air,
             is_top_down: walker.is_top_down,
+            is_crushed: walker.crushed_toward.is_some(),
         }
     }
 
@@ -72,7 +75,14 @@ pub(super) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(body: Placed<'a>, obstacles: Obstacles<'a>, rules: Rules) -> Self {
-        Self { body, obstacles, rules, has_one_way: obstacles.has_one_way(), stopped: [false; 2], probes: None }
+        Self {
+            body,
+            obstacles,
+            rules,
+            has_one_way: !rules.is_top_down && obstacles.has_one_way(),
+            stopped: [false; 2],
+            probes: None,
+        }
     }
 
     pub fn remembering(self, probes: &'a Probes) -> Self {
