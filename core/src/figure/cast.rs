@@ -44,7 +44,7 @@ impl Sweep<'_> {
         let (Pair { fixed, mover, slack, .. }, from, motion) = (&self.pair, self.from, self.motion);
         if self.pair.penetrates(from) {
             let point = rounded(mover.anchor() + from);
-            return Some(Strike { t: 0.0, point, normal: [0.0; 2], moved: [0.0; 2], started_inside: true });
+            return Some(Strike::inside_at(point));
         }
         // Points and parallel lines have no inside to enter, so they strike by coming to touch.
         if self.pair.radius == 0.0 && fixed.spine().zip(mover.spine()).is_some_and(|(a, b)| a.perp_dot(b) == 0.0) {

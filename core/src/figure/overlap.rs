@@ -3,9 +3,8 @@
 use glam::DVec2;
 
 use super::Figure;
-use super::pair::{Pair, end_gap};
+use super::pair::{Pair, end_gap, shifted};
 use crate::geom::precise;
-use crate::polygon::segment::Segment;
 
 impl Figure<'_> {
     /// Whether the two share a point. Touching counts, except on the sides that a rectangle lacks.
@@ -45,7 +44,7 @@ impl Pair<'_> {
         self.fixed.buries(self.mover.anchor() + shift, 0.0)
             || self.mover.buries(self.fixed.anchor() - shift, 0.0)
             || self.any_sides([shift; 2], &mut |fixed, mover| {
-                let (a, b) = (fixed.edge, Segment { start: mover.edge.start + shift, end: mover.edge.end + shift });
+                let (a, b) = (fixed.edge, shifted(mover.edge, shift));
                 a.touches(b) || (self.radius > 0.0 && end_gap(a, b) <= self.radius)
             })
     }

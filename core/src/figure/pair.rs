@@ -80,7 +80,7 @@ impl<'a> Pair<'a> {
     }
 }
 
-fn shifted(edge: Segment, shift: DVec2) -> Segment {
+pub(super) fn shifted(edge: Segment, shift: DVec2) -> Segment {
     Segment { start: edge.start + shift, end: edge.end + shift }
 }
 

@@ -69,7 +69,7 @@ pub(crate) fn cast_pixels(mover: Raster, motion: Point, obstacle: Raster) -> Opt
         sweep::first_block(moving, motion.map(|along| sign * along), Obstacles::one(&still))?;
     let point = rounded(pixel_center(mover.moved(to.map(|along| sign * along)).first_shared(obstacle)?));
     if from == to {
-        return Some(Strike { t: 0.0, point, normal: [0.0; 2], moved: [0.0; 2], started_inside: true });
+        return Some(Strike::inside_at(point));
     }
     let normal = normal::for_mover(moving.moved(to), difference(to, from), Obstacles::one(&still));
     let steps = |[x, y]: Point| (x.abs() + y.abs()) as f64;

@@ -8,14 +8,13 @@
 
 use std::array::from_fn;
 
-use glam::DVec2;
 use wide::u16x16;
 
 use super::face::{Ends, is_face};
 use super::obstacles::{Obstacle, Obstacles};
 use crate::bitmap::slab::{SLAB_ROWS, Slab, is_clear, solid_rows};
 use crate::bits::{low_bits, ones};
-use crate::geom::{Bounds, Point, difference, rounded};
+use crate::geom::{Bounds, Point, difference, pixel_corner, rounded};
 use crate::shape::Raster;
 use crate::simd::{Aligned, Kernel, Simd, Words, dispatch};
 
@@ -76,8 +75,8 @@ pub(super) fn for_pixel(pixel: Point, step: Point, obstacles: Obstacles) -> [f32
 }
 
 #[inline(always)]
-fn unit([x, y]: Point) -> [f32; 2] {
-    rounded(DVec2::new(x as f64, y as f64).normalize())
+fn unit(vector: Point) -> [f32; 2] {
+    rounded(pixel_corner(vector).normalize())
 }
 
 struct ForPixel<'a> {

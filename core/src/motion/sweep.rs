@@ -1,14 +1,12 @@
 //! Moving a mask along a line.
 
-use glam::DVec2;
-
 use super::line::Line;
 use super::normal;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{BlockedStep, Mover};
 use crate::Placed;
 use crate::bitmap::slab::Slab;
-use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
+use crate::geom::{Bounds, Point, difference, pixel_center, saturate, sum, widen};
 use crate::shape::Raster;
 use crate::simd::Simd;
 
@@ -83,8 +81,8 @@ pub(super) fn first_block<'a>(mover: Raster, motion: Point, obstacles: Obstacles
 
 /// The line whose cells are the offsets of a move.
 #[inline(always)]
-fn line_of([x, y]: Point) -> Line {
-    Line::new(DVec2::splat(0.5), DVec2::new(x as f64, y as f64) + 0.5)
+fn line_of(motion: Point) -> Line {
+    Line::new(pixel_center([0, 0]), pixel_center(motion))
 }
 
 impl Mover for Raster<'_> {

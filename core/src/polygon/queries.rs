@@ -41,6 +41,12 @@ pub struct Strike {
     pub started_inside: bool,
 }
 
+impl Strike {
+    pub(crate) fn inside_at(point: [f32; 2]) -> Self {
+        Self { t: 0.0, point, normal: [0.0; 2], moved: [0.0; 2], started_inside: true }
+    }
+}
+
 impl Polygon {
     /// Whether `point` is inside or on the boundary.
     pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
@@ -180,13 +186,7 @@ impl Polygon {
     pub(crate) fn cast_disc(&self, from: DVec2, radius: f64, motion: DVec2) -> Option<Strike> {
         let Crossings { odd, on_boundary } = self.crossings(from);
         if (odd && !on_boundary) || (radius > 0.0 && self.has_edge_within(radius.next_down(), from)) {
-            return Some(Strike {
-                t: 0.0,
-                point: rounded(from),
-                normal: [0.0; 2],
-                moved: [0.0; 2],
-                started_inside: true,
-            });
+            return Some(Strike::inside_at(rounded(from)));
         }
         let mut cast = Cast::new(from, motion, radius, self.magnitude);
         if radius == 0.0 {

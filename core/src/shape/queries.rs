@@ -1,7 +1,7 @@
 //! What any shape can be asked about a point or another shape, written once for all of them.
 
 use super::{Form, Sealed, Shape, for_every_shape, for_every_sprite, meet, shared};
-use crate::geom::{Bounds, precise, rounded};
+use crate::geom::{Bounds, pixel_at, precise, rounded};
 use crate::{Baked, Error, Rect};
 
 macro_rules! queries {
@@ -88,7 +88,7 @@ pub(crate) fn contains_point(form: &Form, point: [f32; 2]) -> bool {
     match form {
         _ if !point.is_finite() => false,
         Form::Figure(figure) => figure.holds(point),
-        _ => form.has(Bounds::around(point, 0.0).corner()),
+        _ => form.has(pixel_at(point)),
     }
 }
 

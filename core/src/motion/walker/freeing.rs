@@ -1,7 +1,5 @@
 //! A body that is inside a solid: freeing it, or letting it wriggle while it is crushed.
 
-use smallvec::SmallVec;
-
 use super::Surroundings;
 use super::travel::{Walk, next_step};
 use crate::Placed;
@@ -50,14 +48,11 @@ fn look(body: Raster, reach: i64, gather: Gather, keeps_sides: bool) -> Outcome 
     if first_block(body, shortest, others).is_none() {
         return Outcome::Freed(shortest);
     }
-    let ways: SmallVec<[(Option<Point>, bool); 4]> = [[0, -1], [-1, 0], [1, 0], [0, 1]]
-        .into_iter()
-        .map(|step: Point| {
-            let block = first_block(body, step.map(|along| along * reach), others);
-            let room = block.as_ref().map_or(reach, |block| block.from[0].abs() + block.from[1].abs());
-            (first_free(body, step, room, solids), block.is_some())
-        })
-        .collect();
+    let ways = [[0, -1], [-1, 0], [1, 0], [0, 1]].map(|step: Point| {
+        let block = first_block(body, step.map(|along| along * reach), others);
+        let room = block.as_ref().map_or(reach, |block| block.from[0].abs() + block.from[1].abs());
+        (first_free(body, step, room, solids), block.is_some())
+    });
     match ways.iter().filter_map(|&(way, _)| way).min_by_key(|[x, y]| x.abs() + y.abs()) {
         Some(by) => Outcome::Freed(by),
         None if ways.iter().all(|&(_, is_shut)| is_shut) => Outcome::Trapped,

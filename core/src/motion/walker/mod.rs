@@ -263,7 +263,7 @@ impl Walker {
                     if self.is_dropping {
                         walk.drop_through();
                     }
-                    walk.travel(rest, motion.map(|value| i64::from(value > 0.0) - i64::from(value < 0.0)))
+                    walk.travel(rest, motion.map(sign))
                 }
             };
             outcome = Some((walk.body.position, walk.stopped, surfaces));
@@ -285,6 +285,11 @@ impl Walker {
 enum Start {
     IfUndisturbed,
     Anyhow,
+}
+
+/// Unlike `signum`, it is 0 for 0.
+fn sign(value: f32) -> i64 {
+    i64::from(value > 0.0) - i64::from(value < 0.0)
 }
 
 /// `motion`, cut short at the ends of `i32`.

@@ -1,14 +1,14 @@
 //! A walker's own move, seen from above.
 
 use super::travel::Walk;
-use super::{Surfaces, kept_in_range};
+use super::{Surfaces, kept_in_range, sign};
 use crate::geom::Point;
 
 impl Walk<'_> {
     /// Moves by `rest`, which is the whole pixels of `motion`, and is turned aside by slanted walls.
     pub fn slide(&mut self, mut rest: Point, motion: [f32; 2]) -> Surfaces {
-        let heading = motion.map(|value| i64::from(value > 0.0) - i64::from(value < 0.0));
-        let unit = |axis: usize| if axis == 0 { [heading[0], 0] } else { [0, heading[1]] };
+        let heading = motion.map(sign);
+        let unit = |axis: usize| step_along(axis, heading);
         let main_axis = usize::from(motion[1].abs() > motion[0].abs());
         let mut wall = None;
         while let step @ [x, y] = self.advance(&mut rest)
@@ -45,7 +45,7 @@ impl Walk<'_> {
     fn deflection(&self, step: Point, motion: [f32; 2]) -> Option<i64> {
         let axis = usize::from(step[0] == 0);
         let (along, across) = (motion[axis], motion[1 - axis]);
-        let preferred = i64::from(across > 0.0) - i64::from(across < 0.0);
+        let preferred = sign(across);
         let aside =
             self.way_round(step, self.rules.step_height.max(self.rules.nudge).min(LONGEST_DEFLECTION), preferred)?;
         (aside * preferred >= 0 || along.abs() > across.abs()).then_some(aside)
