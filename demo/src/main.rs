@@ -60,7 +60,7 @@ fn load_scene(name: SceneName, args: &Args, seed: u64) -> Result<Box<dyn Scene>>
         SceneName::Boat => Box::new(Boat::new(seed)?),
         SceneName::Bullets => Box::new(Bullets::new(seed)?),
         SceneName::Inspect => match args.map() {
-            Some(map) => Box::new(InspectLevel::new(map, args.layer.as_deref())?),
+            Some(map) => Box::new(InspectLevel::new(map, args.layer.as_deref(), &|path| args.read_file(path))?),
             None => Box::new(Inspect::new([args.a.as_deref(), args.b.as_deref()])?),
         },
         SceneName::Level => Box::new(match &args.own_map {

@@ -68,5 +68,7 @@ fn an_own_map_plays_and_its_art_is_not_overwritten() {
         let output = program::run(folder, &format!("level --map own.tmx --headless {args}"));
         assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
     }
+    let output = program::run(folder, "inspect own.tmx --layer ground --headless --screenshot tiles.png");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("overwrite"), "{output:?}");
     assert!(fs::read(folder.join("tiles.png")).unwrap() == tiles);
 }

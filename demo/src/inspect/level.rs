@@ -1,6 +1,6 @@
 //! A layer of a Tiled map: its solid pixels over its art.
 
-use std::{fs, path::Path, time::Duration};
+use std::{path::Path, time::Duration};
 
 use anyhow::Result;
 use glam::IVec2;
@@ -11,7 +11,7 @@ use crate::{
     canvas::{Canvas, SIZE, VIEW},
     hud,
     input::{Button, Input},
-    map_art::MapArt,
+    map_art::{MapArt, Read},
     scene::{Captions, Scene},
 };
 
@@ -31,8 +31,8 @@ pub struct InspectLevel {
 
 impl InspectLevel {
     /// With no name, the lowest tile layer.
-    pub fn new(path: &Path, name: Option<&str>) -> Result<Self> {
-        let open = |layer: &str| TileMap::open_tiled(path, layer, Solid::Visible);
+    pub fn new(path: &Path, name: Option<&str>, read: Read<'_>) -> Result<Self> {
+        let open = |layer: &str| TileMap::open_tiled_with(path, layer, Solid::Visible, read);
         let mut layer = name.unwrap_or_default().to_owned();
         let mut map = open(&layer);
         if let (None, Err(Error::File { cause, .. })) = (name, &map)
@@ -43,7 +43,7 @@ impl InspectLevel {
             map = open(&layer);
         }
         let map = map?;
-        let art = MapArt::load(path, &layer, &map, &|path| fs::read(path));
+        let art = MapArt::load(path, &layer, &map, read);
         let warning = art.as_ref().err().map(|error| format!("The art is not shown: {error}"));
         let art = art.unwrap_or_default();
         let mut scene =
