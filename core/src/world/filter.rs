@@ -1,15 +1,25 @@
 //! Which colliders a query sees.
 
-/// Keys that a filter can leave out.
+/// Keys that a filter can leave out by name.
 const MAX_EXCEPTIONS: usize = 8;
 
-/// Which colliders of a [`World`](crate::World) a query sees. It looks only at the layers that each is in.
+/// Which colliders of a [`World`](crate::World) a query sees. Of each one's layers, it looks only at those that it is in.
+///
+/// ```
+/// use hitmask::{Circle, Collider, Filter, World};
+///
+/// let mut world = World::new();
+/// (0..6).for_each(|key| _ = world.insert(key, Collider::new(Circle::new([0.0, 0.0], 1.0))));
+/// let filter = Filter::ALL.except(2).matching(|key| key % 2 == 0);
+/// assert!(world.at_point([0.0, 0.0], filter).eq([0, 4]));
+/// ```
 #[doc(alias("QueryFilter", "SpatialQueryFilter"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Filter<K> {
+pub struct Filter<K, P = fn(K) -> bool> {
     pub(super) layers: u32,
     /// The newest first.
     exceptions: [Option<K>; MAX_EXCEPTIONS],
+    predicate: Option<P>,
 }
 
 impl<K: Copy> Filter<K> {
@@ -18,11 +28,19 @@ impl<K: Copy> Filter<K> {
 
     /// Colliders in any of these layers.
     pub const fn layers(layers: u32) -> Self {
-        Self { layers, exceptions: [None; _] }
+        Self { layers, exceptions: [None; _], predicate: None }
     }
 
+    /// Only those whose keys pass a test, which is asked of the colliders near each query.
+    #[must_use]
+    pub fn matching<P: Fn(K) -> bool>(self, predicate: P) -> Filter<K, P> {
+        Filter { layers: self.layers, exceptions: self.exceptions, predicate: Some(predicate) }
+    }
+}
+
+impl<K: Copy, P> Filter<K, P> {
     /// Leaves out one collider, such as the one that asks. A filter holds the last 8 keys that it is given; to leave
-    /// out more, use a layer.
+    /// out more, use [`Filter::matching`].
     #[must_use]
     pub fn except(mut self, key: K) -> Self {
         self.exceptions.copy_within(..MAX_EXCEPTIONS - 1, 1);
@@ -31,7 +49,7 @@ impl<K: Copy> Filter<K> {
     }
 }
 
-impl<K: Copy + PartialEq> Filter<K> {
+impl<K: Copy + PartialEq, P: Fn(K) -> bool> Filter<K, P> {
     pub(super) fn admits(&self, key: &K) -> bool {
         let mut index = 0;
         while index < MAX_EXCEPTIONS
@@ -42,7 +60,10 @@ impl<K: Copy + PartialEq> Filter<K> {
             }
             index += 1;
         }
-        true
+        match &self.predicate {
+            Some(predicate) => predicate(*key),
+            None => true,
+        }
     }
 }
 

@@ -30,13 +30,17 @@ impl<K: Copy + Ord + Hash> World<K> {
 
     /// The colliders that `shape` overlaps.
     #[doc(alias("intersect_shape", "shape_intersections"))]
-    pub fn overlapping(&self, shape: impl Shape, filter: Filter<K>) -> impl Iterator<Item = K> {
+    pub fn overlapping(&self, shape: impl Shape, filter: Filter<K, impl Fn(K) -> bool>) -> impl Iterator<Item = K> {
         self.keys_of(self.selecting(&filter, |selection| self.scene.overlapping(&shape.form(), selection)))
     }
 
     /// The colliders that contain a point, such as the mouse.
     #[doc(alias("intersect_point", "instance_position"))]
-    pub fn at_point(&self, point: impl Into<[f32; 2]>, filter: Filter<K>) -> impl Iterator<Item = K> {
+    pub fn at_point(
+        &self,
+        point: impl Into<[f32; 2]>,
+        filter: Filter<K, impl Fn(K) -> bool>,
+    ) -> impl Iterator<Item = K> {
         self.keys_of(self.selecting(&filter, |selection| self.scene.at_point(point.into(), selection)))
     }
 
@@ -45,7 +49,7 @@ impl<K: Copy + Ord + Hash> World<K> {
         &self,
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
-        filter: Filter<K>,
+        filter: Filter<K, impl Fn(K) -> bool>,
     ) -> Option<(K, RayHit)> {
         self.keyed(self.selecting(&filter, |selection| self.scene.raycast(from.into(), to.into(), selection)))
     }
@@ -55,7 +59,7 @@ impl<K: Copy + Ord + Hash> World<K> {
         &self,
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
-        filter: Filter<K>,
+        filter: Filter<K, impl Fn(K) -> bool>,
         hits: &mut Vec<(K, RayHit)>,
     ) {
         hits.clear();
@@ -65,18 +69,28 @@ impl<K: Copy + Ord + Hash> World<K> {
 
     /// The first collider that `shape` runs into as it moves by `motion`.
     #[doc(alias("cast_shape", "shape_cast"))]
-    pub fn cast(&self, shape: impl Shape, motion: impl Into<[f32; 2]>, filter: Filter<K>) -> Option<(K, Strike)> {
+    pub fn cast(
+        &self,
+        shape: impl Shape,
+        motion: impl Into<[f32; 2]>,
+        filter: Filter<K, impl Fn(K) -> bool>,
+    ) -> Option<(K, Strike)> {
         self.keyed(self.selecting(&filter, |selection| self.scene.cast(&shape.form(), motion.into(), selection)))
     }
 
     /// The collider that is nearest to `point` within `max_distance`, and its nearest point.
     #[doc(alias("instance_nearest", "project_point"))]
-    pub fn nearest(&self, point: impl Into<[f32; 2]>, max_distance: f32, filter: Filter<K>) -> Option<(K, [f32; 2])> {
+    pub fn nearest(
+        &self,
+        point: impl Into<[f32; 2]>,
+        max_distance: f32,
+        filter: Filter<K, impl Fn(K) -> bool>,
+    ) -> Option<(K, [f32; 2])> {
         self.keyed(self.selecting(&filter, |selection| self.scene.nearest(point.into(), max_distance, selection)))
     }
 
     #[inline(always)]
-    pub(super) fn selecting<R>(&self, filter: &Filter<K>, query: impl FnOnce(Selection) -> R) -> R {
+    pub(super) fn selecting<R>(&self, filter: &Filter<K, impl Fn(K) -> bool>, query: impl FnOnce(Selection) -> R) -> R {
         query(Selection {
             layers: filter.layers,
             admits: &|slot| filter.admits(&self.keys[slot as usize]),

@@ -43,7 +43,7 @@ impl<K: Copy + Ord + Hash> World<K> {
         walker: &mut Walker,
         body: &Mask,
         motion: impl Into<[f32; 2]>,
-        filter: Filter<K>,
+        filter: Filter<K, impl Fn(K) -> bool>,
     ) -> Surfaces<K> {
         let walk =
             |selection: Selection| walker.walk_among(body, motion.into(), &Around { scene: &self.scene, selection });
@@ -51,7 +51,7 @@ impl<K: Copy + Ord + Hash> World<K> {
     }
 
     /// Whether a walker's `body` would be free at `position`, as when it wants to stand up. One-way colliders leave room.
-    pub fn has_room(&self, body: &Mask, position: impl Into<[i32; 2]>, filter: Filter<K>) -> bool {
+    pub fn has_room(&self, body: &Mask, position: impl Into<[i32; 2]>, filter: Filter<K, impl Fn(K) -> bool>) -> bool {
         self.selecting(&filter, |selection| self.scene.has_room(&body.at(position).form(), selection))
     }
 }
