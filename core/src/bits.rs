@@ -22,3 +22,10 @@ pub(crate) fn either_side(word: u64, split: i64) -> impl Iterator<Item = i64> {
     let (before, after) = (word & low_bits(split), word & !low_bits(split));
     [before.checked_ilog2(), (after != 0).then_some(after.trailing_zeros())].into_iter().flatten().map(i64::from)
 }
+
+/// A bit for each byte that is not zero.
+#[inline(always)]
+pub(crate) fn used_bytes(word: u64) -> u64 {
+    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    ((((word & LOW) + LOW) | word) & !LOW).wrapping_mul(0x0002_0408_1020_4081) >> 56
+}

@@ -13,6 +13,7 @@
 //!
 //! All `unsafe` here is such reads. Each rests on the invariants of [`Bitmap`], and is asserted in debug builds.
 
+mod diagonals;
 mod hull;
 pub(crate) mod pack;
 pub(crate) mod pair;
@@ -22,16 +23,19 @@ mod write;
 
 use std::marker::PhantomData;
 
+use self::diagonals::Diagonals;
 use self::hull::{Hull, Span};
+use self::slab::{SLAB_ROWS, Slab};
 use crate::bits::low_bits;
-use crate::geom::{Bounds, Point};
-use crate::simd::{Ints, MAX_ROWS, Word, Words};
+use crate::geom::{Bounds, Octagon, Point};
+use crate::simd::{Ints, MAX_ROWS, Simd, Word, Words};
 
 /// Zero rows before and after each strip.
 const PADDING: usize = MAX_ROWS;
 
 /// Always true: there is at least one strip; the padding and the columns past `width` are zero; `bounds`, `spans` and
-/// `hull` lie inside the image and hold every solid pixel. Between edits, `bounds` and `spans` are the least that do.
+/// `hull` lie inside the image and hold every solid pixel. Between edits, `bounds`, `spans` and `diagonals` are the
+/// least that do.
 #[derive(Clone)]
 pub(crate) struct Bitmap {
     bounds: Bounds,
@@ -43,13 +47,17 @@ pub(crate) struct Bitmap {
     stride: usize,
     width: u32,
     height: u32,
+    diagonals: Diagonals,
+    /// Made from `bounds` and `diagonals`, and kept because every pose reads it.
+    octagon: Octagon,
 }
 
 impl Bitmap {
     /// All clear. The caller has checked the size against the mask limits.
     pub fn new(width: u32, height: u32) -> Self {
-        let (words, spans, hull) = Default::default();
-        let mut bitmap = Self { bounds: Bounds::EMPTY, words, spans, hull, stride: 0, width: 0, height: 0 };
+        let (words, spans, hull, octagon) = Default::default();
+        let (bounds, diagonals) = (Bounds::EMPTY, Diagonals::EMPTY);
+        let mut bitmap = Self { bounds, words, spans, hull, stride: 0, width: 0, height: 0, diagonals, octagon };
         bitmap.reset(width, height);
         bitmap
     }
@@ -65,7 +73,7 @@ impl Bitmap {
             self.words.clear();
             self.words.resize(length, 0);
         }
-        self.bounds = Bounds::EMPTY;
+        (self.bounds, self.diagonals) = (Bounds::EMPTY, Diagonals::EMPTY);
         self.spans.clear();
         self.spans.resize(strips + 1, Span::EMPTY);
         self.hull.reset(width);
@@ -91,6 +99,12 @@ impl Bitmap {
     #[inline(always)]
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// The least octagon round the solid pixels, if there are any.
+    #[inline(always)]
+    pub fn octagon(&self) -> &Octagon {
+        &self.octagon
     }
 
     /// [`Self::bounds`], moved. It is spelt out because it is also compiled unoptimised, where each copy is a call.
@@ -191,12 +205,37 @@ impl Bitmap {
         self.column(left).rows::<Word>(top).sum()
     }
 
+    /// The slab at `corner`, which may be anywhere.
+    #[inline(always)]
+    pub fn slab<W: Words>(&self, [left, top]: Point) -> Slab {
+        let (column, mut slab) = (self.column(left), [0; SLAB_ROWS]);
+        for row in (0..SLAB_ROWS).step_by(W::ROWS) {
+            column.rows_with_no_branch::<W>(top + row as i64).store(&mut slab[row..]);
+        }
+        slab
+    }
+
     /// The pixel at each lane's `x` and `y`, clear outside the image.
     #[inline(always)]
     pub fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
         let inside = x.less_than(I::splat(self.width)) & y.less_than(I::splat(self.height));
         let word = x.shift_down(6).mul(I::splat(self.stride as u32)).add(y);
         word.mul(I::splat(64)).add(x.and(I::splat(63))).gather_bits(&self.words[PADDING..]) & inside
+    }
+
+    /// [`Self::gather`], which for a small image is done in registers. It is for a few lanes, since it loads them all.
+    #[inline(always)]
+    pub fn gather_once<S: Simd>(&self, x: S::Ints, y: S::Ints) -> u64 {
+        if self.width.max(self.height) <= 32 {
+            let mut rows = [[0; 16]; 2];
+            for row in (0..32).step_by(S::Words::ROWS) {
+                self.first_strip::<S::Words>(row as i64).store(&mut rows.as_flattened_mut()[row..]);
+            }
+            if let Some(bits) = S::Ints::pick_among_32(&rows, x, y) {
+                return bits & x.less_than(Ints::splat(self.width)) & y.less_than(Ints::splat(self.height));
+            }
+        }
+        self.gather(x, y)
     }
 
     /// Whether every pixel of `area` is solid.

@@ -6,13 +6,34 @@ use super::{Bitmap, PADDING};
 use crate::geom::{Bounds, Point};
 
 impl Bitmap {
-    /// Makes the spans and bounds the least again, after pixels in `erased` have been cleared. It reads outward from
-    /// there only as far as the nearest pixel that holds each side. The hull stays loose, which no answer shows.
+    /// Makes the summaries the least again, after pixels in `erased` have been cleared. The hull stays loose, which no
+    /// answer shows.
     pub fn tighten(&mut self, erased: Bounds) {
         let erased = erased.intersection(self.bounds);
         if erased.is_empty() {
             return;
         }
+        self.tighten_box(erased);
+        if self.diagonals.forget(erased) {
+            self.find_diagonals();
+        }
+        self.octagon = self.diagonals.octagon(self.bounds);
+    }
+
+    /// The outermost strips go first, since they most likely reach farthest and so spare the rest from being read.
+    fn find_diagonals(&mut self) {
+        let (first, end) = (self.bounds.left as usize / 64, (self.bounds.right as usize).div_ceil(64));
+        for strip in (0..end - first).map(|step| if step % 2 == 0 { first + step / 2 } else { end - 1 - step / 2 }) {
+            let (Span { top, bottom }, left) = (self.spans[strip], strip as i64 * 64);
+            if top < bottom {
+                let area = Bounds { left, right: left + 64, top: top.into(), bottom: bottom.into() };
+                self.diagonals.add(&self.words[PADDING + strip * self.stride..], area);
+            }
+        }
+    }
+
+    /// It reads outward from `erased` only as far as the nearest pixel that holds each side.
+    fn tighten_box(&mut self, erased: Bounds) {
         let mut lost_a_side = false;
         for strip in erased.left as usize / 64..(erased.right as usize).div_ceil(64) {
             let (old, new) = (self.spans[strip], self.least_span(strip));

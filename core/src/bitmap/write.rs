@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::diagonals::Diagonals;
 use super::hull::Span;
 use super::slab::{SLAB_ROWS, Slab, bounds_of_words};
 use super::{Bitmap, PADDING};
@@ -28,11 +29,11 @@ impl Bitmap {
         self.summarise();
     }
 
-    /// Works out the bounds, spans and hull afresh.
+    /// Works out the summaries afresh.
     #[inline(always)]
     pub(super) fn summarise(&mut self) {
         let strips = self.width.div_ceil(64) as usize;
-        self.bounds = Bounds::EMPTY;
+        (self.bounds, self.diagonals) = (Bounds::EMPTY, Diagonals::EMPTY);
         self.spans.fill(Span::EMPTY);
         self.hull.reset(self.width);
         for strip in 0..strips {
@@ -101,7 +102,9 @@ impl Bitmap {
         let solid_rows = (bounds.top as usize..bounds.bottom as usize).map(|row| (row, words[row]));
         self.hull.add(strip, columns, solid_rows.clone());
         self.hull.add(strip, columns, solid_rows.rev());
+        self.diagonals.add(words, bounds);
         self.spans[strip] = self.spans[strip].union(Span { top: bounds.top as i32, bottom: bounds.bottom as i32 });
         self.bounds = self.bounds.union(bounds);
+        self.octagon = self.diagonals.octagon(self.bounds);
     }
 }

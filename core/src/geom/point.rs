@@ -31,9 +31,15 @@ pub(crate) fn difference(a: Point, b: Point) -> Point {
 /// Rounds a value within ±2^51, without the library call of `round` or the range checks of `as`.
 #[inline(always)]
 pub(crate) fn nearest_whole(value: f64) -> i64 {
+    nearest_and_value(value).0
+}
+
+/// [`nearest_whole`], and the same as an `f64` with no conversion.
+#[inline(always)]
+pub(crate) fn nearest_and_value(value: f64) -> (i64, f64) {
     // A sum of this size has no bits for a fraction, so its low bits are the whole number.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
-    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+    ((value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64, value + ROUNDER - ROUNDER)
 }
 
 #[inline(always)]

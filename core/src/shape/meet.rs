@@ -4,7 +4,6 @@
 //! free once it is optimised, and otherwise call a plain function.
 
 use super::raster::cheaper_first;
-use super::warp::Warp;
 use super::{Baked, Form, Raster, Shape, shared};
 use crate::bitmap::pair;
 use crate::geom::{difference, saturate, sum};
@@ -39,9 +38,7 @@ pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
         (Nothing, _) | (_, Nothing) => false,
         (Placed(a), Placed(b)) => a.against(*b).overlaps(),
         (Warped(a), Warped(b)) => a.overlaps(b),
-        (Warped(warp), Placed(placed)) | (Placed(placed), Warped(warp)) => {
-            warp.overlaps(&Warp::upright(placed.mask, placed.position))
-        }
+        (Warped(warp), Placed(placed)) | (Placed(placed), Warped(warp)) => warp.overlaps_upright(placed),
         (Figure(a), Figure(b)) => a.overlaps(b),
         (Map(map), Placed(placed)) | (Placed(placed), Map(map)) => {
             map.map.overlaps(&placed.mask.bitmap, difference(placed.position, map.position))

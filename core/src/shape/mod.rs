@@ -3,7 +3,6 @@
 mod any;
 mod baked;
 mod form;
-mod image;
 mod map;
 pub(crate) mod meet;
 mod morphology;

@@ -3,7 +3,7 @@
 use glam::{DMat2, DVec2};
 
 use super::warp::SAMPLE;
-use crate::geom::{Point, WORLD, nearest_whole, precise, saturate};
+use crate::geom::{Point, WORLD, nearest_whole, precise, saturate, turned_x_axis};
 
 /// How a sprite is drawn: an image point p lands at `position + R(rotation) · scale · (p − pivot)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,15 +64,22 @@ impl Pose {
 
     #[inline(always)]
     pub(crate) fn matrix(self) -> DMat2 {
-        let (sin, cos) = if self.rotation == 0.0 { (0.0, 1.0) } else { libm::sincos(self.rotation.into()) };
+        if self.rotation == 0.0 {
+            return DMat2::from_diagonal(precise(self.scale));
+        }
+        let mut turn = turned_x_axis(self.rotation);
         // An `f32` cannot say a quarter turn exactly, and far from the pivot its error would outgrow the nudge.
         let rounding = f64::from(self.rotation.abs().min(100.0) * f32::EPSILON);
-        let mut turn = DVec2::new(cos, sin);
-        if turn.abs().min_element() < rounding {
-            turn = turn.round();
+        if turn.abs().cmplt(DVec2::splat(rounding)).any() {
+            turn = to_nearest_axis(turn);
         }
         DMat2::from_cols(turn * f64::from(self.scale[0]), turn.perp() * f64::from(self.scale[1]))
     }
+}
+
+#[cold]
+fn to_nearest_axis(direction: DVec2) -> DVec2 {
+    direction.round()
 }
 
 /// Upright and unscaled, at the origin.

@@ -8,6 +8,7 @@ use super::pose::landing;
 use super::warp::Warp;
 use super::{Baked, Form, Placed, PlacedMap, Pose, shape};
 use crate::geom::{Point, WORLD, precise};
+use crate::simd::{Kernel, Simd, dispatch_parts};
 use crate::{Error, Mask, TileMap};
 
 /// A mask as it is drawn, from [`Mask::posed`] or [`Mask::transformed`]. Its queries are in world coordinates.
@@ -32,7 +33,18 @@ pub struct Posed<'a>(Form<'a>);
 impl Mask {
     /// This mask as `pose` draws it. It allocates nothing, so make one each frame.
     pub fn posed(&self, pose: Pose) -> Posed<'_> {
-        Posed(Form::posed(self, pose.matrix(), precise(pose.position), precise(pose.pivot)))
+        // One wide load of what the game has just written in pieces would stall.
+        let bits = |[x, y]: [f32; 2]| u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32;
+        let pair = |bits: u64| [bits as u32, (bits >> 32) as u32].map(f32::from_bits);
+        dispatch_parts((self, &pose), (bits(pose.position), bits(pose.pivot)), |(mask, pose), (position, pivot)| {
+            Posing(
+                mask,
+                Pose::new(pair(position))
+                    .with_pivot(pair(pivot))
+                    .with_rotation(pose.rotation())
+                    .with_scale(pose.scale()),
+            )
+        })
     }
 
     /// This mask under a map from image to world, in the order of glam's `Affine2::to_cols_array`:
@@ -40,6 +52,19 @@ impl Mask {
     pub fn transformed(&self, affine: [f32; 6]) -> Posed<'_> {
         let [a, b, c, d, e, f] = affine.map(f64::from);
         Posed(Form::posed(self, DMat2::from_cols_array(&[a, b, c, d]), DVec2::new(e, f), DVec2::ZERO))
+    }
+}
+
+/// It uses no lanes, but newer instructions make its arithmetic a third shorter.
+struct Posing<'a>(&'a Mask, Pose);
+
+impl<'a> Kernel for Posing<'a> {
+    type Output = Posed<'a>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Posed<'a> {
+        let Self(mask, pose) = self;
+        Posed(Form::posed(mask, pose.matrix(), precise(pose.position), precise(pose.pivot)))
     }
 }
 

@@ -123,12 +123,7 @@ impl<'a> Raster<'a> {
     pub fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab {
         let (corner, mut slab) = (difference(corner, self.position), [0; SLAB_ROWS]);
         match self.source {
-            Source::Mask(mask) => {
-                let column = mask.bitmap.column(corner[0]);
-                for row in (0..SLAB_ROWS).step_by(S::Words::ROWS) {
-                    column.rows_with_no_branch::<S::Words>(corner[1] + row as i64).store(&mut slab[row..]);
-                }
-            }
+            Source::Mask(mask) => slab = mask.bitmap.slab::<S::Words>(corner),
             Source::Form(form) => _ = form.read(Bounds::new(corner, [width, SLAB_ROWS as i64]), &mut slab),
         }
         slab

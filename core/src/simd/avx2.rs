@@ -100,6 +100,8 @@ impl Ints8 {
 
 // SAFETY: `__m256i` is 32 plain bytes.
 unsafe impl Ints for Ints8 {
+    type Table = Self;
+
     lanewise! {
         add(a, b) => detected!(_mm256_add_epi32(a, b));
         mul(a, b) => detected!(_mm256_mullo_epi32(a, b));
@@ -113,7 +115,7 @@ unsafe impl Ints for Ints8 {
 
     #[inline(always)]
     fn shift_down(self, shift: u32) -> Self {
-        Self(detected!(_mm256_srlv_epi32(self.0, Self::splat(shift).0)))
+        Self(detected!(_mm256_srlv_epi32(self.0, Self::splat(shift % 32).0)))
     }
 
     #[inline(always)]
@@ -136,6 +138,51 @@ unsafe impl Ints for Ints8 {
             let high = _mm256_permutevar8x32_epi32(Self::load(&pairs.as_flattened()[8..]).0, order);
             [Self(_mm256_permute2x128_si256::<0x20>(low, high)), Self(_mm256_permute2x128_si256::<0x31>(low, high))]
         })
+    }
+
+    #[inline(always)]
+    fn table(rows: &[u64; 16]) -> Self {
+        let [a, b, c, d] =
+            [Words4::load(rows), Words4::load(&rows[4..]), Words4::load(&rows[8..]), Words4::load(&rows[12..])];
+        Self(detected!({
+            // Each lane has a row in its low half, and the row 8 below in its high half.
+            let first = _mm256_castsi256_ps(_mm256_blend_epi16::<0x22>(a.0, _mm256_slli_epi32::<16>(c.0)));
+            let second = _mm256_castsi256_ps(_mm256_blend_epi16::<0x22>(b.0, _mm256_slli_epi32::<16>(d.0)));
+            _mm256_permute4x64_epi64::<0xd8>(_mm256_castps_si256(_mm256_shuffle_ps::<0x88>(first, second)))
+        }))
+    }
+
+    #[inline(always)]
+    fn pick(table: &Self, x: Self, y: Self) -> u64 {
+        let bit = y.add(y).and(Self::splat(16)).add(x);
+        let to_sign = detected!(_mm256_xor_si256(bit.0, Self::splat(31).0));
+        Self(detected!(_mm256_sllv_epi32(_mm256_permutevar8x32_epi32(table.0, y.0), to_sign))).signs()
+    }
+
+    #[inline(always)]
+    fn pick_among_32(rows: &[[u64; 16]; 2], x: Self, y: Self) -> Option<u64> {
+        let rows = rows.as_flattened();
+        Some(
+            Self(detected!({
+                // The shuffle leaves each eight rows in this order.
+                let place = _mm256_permutevar8x32_epi32(Self::load(&[0, 1, 4, 5, 2, 3, 6, 7]).0, y.0);
+                let mut eights = [_mm256_setzero_ps(); 4];
+                for (eight, rows) in eights.iter_mut().zip(rows.chunks(8)) {
+                    let (low, high) =
+                        (_mm256_castsi256_ps(Words4::load(rows).0), _mm256_castsi256_ps(Words4::load(&rows[4..]).0));
+                    *eight = _mm256_permutevar8x32_ps(_mm256_shuffle_ps::<0x88>(low, high), place);
+                }
+                let (is_odd, is_low) = (
+                    _mm256_castsi256_ps(_mm256_slli_epi32::<28>(y.0)),
+                    _mm256_castsi256_ps(_mm256_slli_epi32::<27>(y.0)),
+                );
+                let halves =
+                    [_mm256_blendv_ps(eights[0], eights[1], is_odd), _mm256_blendv_ps(eights[2], eights[3], is_odd)];
+                let row = _mm256_castps_si256(_mm256_blendv_ps(halves[0], halves[1], is_low));
+                _mm256_sllv_epi32(row, _mm256_andnot_si256(x.0, Self::splat(31).0))
+            }))
+            .signs(),
+        )
     }
 
     #[inline(always)]

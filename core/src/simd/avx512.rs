@@ -86,6 +86,8 @@ struct Ints16(__m512i);
 
 // SAFETY: `__m512i` is 64 plain bytes.
 unsafe impl Ints for Ints16 {
+    type Table = Self;
+
     lanewise! {
         add(a, b) => detected!(_mm512_add_epi32(a, b));
         mul(a, b) => detected!(_mm512_mullo_epi32(a, b));
@@ -99,7 +101,7 @@ unsafe impl Ints for Ints16 {
 
     #[inline(always)]
     fn shift_down(self, shift: u32) -> Self {
-        Self(detected!(_mm512_srlv_epi32(self.0, Self::splat(shift).0)))
+        Self(detected!(_mm512_srlv_epi32(self.0, Self::splat(shift % 32).0)))
     }
 
     #[inline(always)]
@@ -121,6 +123,24 @@ unsafe impl Ints for Ints16 {
             Self(_mm512_permutex2var_epi32(low, even.0, high)),
             Self(_mm512_permutex2var_epi32(low, odd.0, high))
         ])
+    }
+
+    #[inline(always)]
+    fn table(rows: &[u64; 16]) -> Self {
+        let even = Self::load(&[0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30]);
+        Self(detected!(_mm512_permutex2var_epi32(Words8::load(rows).0, even.0, Words8::load(&rows[8..]).0)))
+    }
+
+    #[inline(always)]
+    fn pick(table: &Self, x: Self, y: Self) -> u64 {
+        let row = detected!(_mm512_permutexvar_epi32(y.0, table.0));
+        detected!(_mm512_test_epi32_mask(_mm512_rorv_epi32(row, x.0), Self::splat(1).0)).into()
+    }
+
+    #[inline(always)]
+    fn pick_among_32(rows: &[[u64; 16]; 2], x: Self, y: Self) -> Option<u64> {
+        let row = detected!(_mm512_permutex2var_epi32(Self::table(&rows[0]).0, y.0, Self::table(&rows[1]).0));
+        Some(detected!(_mm512_test_epi32_mask(_mm512_rorv_epi32(row, x.0), Self::splat(1).0)).into())
     }
 
     #[inline(always)]

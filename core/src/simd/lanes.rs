@@ -76,6 +76,9 @@ pub(crate) unsafe trait Words: Copy {
 pub(crate) unsafe trait Ints: Copy {
     const LANES: usize = size_of::<Self>() / 4;
 
+    /// 16 × 16 pixels.
+    type Table;
+
     fn splat(value: u32) -> Self;
     fn add(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
@@ -87,14 +90,31 @@ pub(crate) unsafe trait Ints: Copy {
     /// The bit of `table` that each lane numbers. A lane past the end gives some bit of the table.
     fn gather_bits(self, table: &[u64]) -> u64;
 
+    /// The bit of each lane's `x`, which is under 32, in its row `y` of the 32 that `rows` gives. `None` if a gather is as
+    /// fast.
+    #[inline(always)]
+    fn pick_among_32(_rows: &[[u64; 16]; 2], _x: Self, _y: Self) -> Option<u64> {
+        None
+    }
+
+    /// The first 16 pixels of each row, in the form that [`Self::pick`] reads fastest.
+    fn table(rows: &[u64; 16]) -> Self::Table;
+    /// The pixel at each lane's `x` and `y`, which are under 16.
+    fn pick(table: &Self::Table, x: Self, y: Self) -> u64;
+
     /// Lanes past the last are zero.
     #[inline(always)]
     fn to_array(self) -> [u32; MAX_LANES] {
         const { assert!(Self::LANES <= MAX_LANES) };
         let mut lanes = [0; MAX_LANES];
-        // SAFETY: the array has room for `LANES` values.
-        unsafe { lanes.as_mut_ptr().cast::<Self>().write_unaligned(self) };
+        self.store(&mut lanes);
         lanes
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [u32]) {
+        // SAFETY: the slice has just been checked to hold `LANES` values.
+        unsafe { values[..Self::LANES].as_mut_ptr().cast::<Self>().write_unaligned(self) }
     }
 
     /// The first numbers, and the second numbers, of [`Self::LANES`] pairs.

@@ -70,6 +70,8 @@ pub(super) struct Ints4(u32x4);
 
 // SAFETY: `u32x4` is four plain `u32`s.
 unsafe impl Ints for Ints4 {
+    type Table = [u64; 16];
+
     lanewise! {
         add(a, b) => a + b;
         mul(a, b) => a * b;
@@ -94,6 +96,17 @@ unsafe impl Ints for Ints4 {
     #[inline(always)]
     fn equals(self, other: Self) -> u64 {
         self.0.simd_eq(other.0).to_bitmask().into()
+    }
+
+    #[inline(always)]
+    fn table(rows: &[u64; 16]) -> Self::Table {
+        *rows
+    }
+
+    #[inline(always)]
+    fn pick(table: &Self::Table, x: Self, y: Self) -> u64 {
+        let (x, y) = (x.0.to_array(), y.0.to_array());
+        (0..4).fold(0, |bits, lane| bits | Int::pick(table, Int(x[lane]), Int(y[lane])) << lane)
     }
 
     #[inline(always)]

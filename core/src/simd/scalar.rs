@@ -59,6 +59,8 @@ pub(crate) struct Int(pub u32);
 
 // SAFETY: one `u32`.
 unsafe impl Ints for Int {
+    type Table = [u64; 16];
+
     lanewise! {
         add(a, b) => a.wrapping_add(b);
         mul(a, b) => a.wrapping_mul(b);
@@ -83,6 +85,16 @@ unsafe impl Ints for Int {
     #[inline(always)]
     fn equals(self, other: Self) -> u64 {
         (self.0 == other.0).into()
+    }
+
+    #[inline(always)]
+    fn table(rows: &[u64; 16]) -> Self::Table {
+        *rows
+    }
+
+    #[inline(always)]
+    fn pick(table: &Self::Table, x: Self, y: Self) -> u64 {
+        table[y.0 as usize % 16].wrapping_shr(x.0) & 1
     }
 
     #[inline(always)]

@@ -1,17 +1,19 @@
 //! What a warp can sample.
 
 use crate::bitmap::Bitmap;
-use crate::geom::{Bounds, Coverage};
+use crate::bitmap::slab::{SLAB_ROWS, Slab};
+use crate::geom::{Bounds, Coverage, Octagon, Point};
 use crate::simd::{Ints, Kernel, Scalar, Simd, Words, dispatch};
 use crate::{Mask, TileMap};
 
-pub(super) trait Image {
+pub(crate) trait Image {
     /// A box round the solid pixels.
     fn bounds(&self) -> Bounds;
+    fn with_octagon<R>(&self, work: impl FnOnce(&Octagon) -> R) -> R;
+    /// At least the 16 × 16 pixels from `corner`.
+    fn window<W: Words>(&self, corner: Point) -> Slab;
     /// The pixel at each lane's `x` and `y`.
     fn gather<I: Ints>(&self, x: I, y: I) -> u64;
-    /// False only if no pixel of `area` is solid.
-    fn any_in<W: Words>(&self, area: Bounds) -> bool;
     fn coverage(&self, area: Bounds) -> Coverage;
     /// Runs a kernel that samples this kind of image.
     fn run<K: Kernel>(kernel: K) -> K::Output;
@@ -24,13 +26,18 @@ impl Image for Mask {
     }
 
     #[inline(always)]
-    fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
-        self.bitmap.gather(x, y)
+    fn with_octagon<R>(&self, work: impl FnOnce(&Octagon) -> R) -> R {
+        work(self.bitmap.octagon())
     }
 
     #[inline(always)]
-    fn any_in<W: Words>(&self, area: Bounds) -> bool {
-        self.bitmap.any_in::<W>(area)
+    fn window<W: Words>(&self, corner: Point) -> Slab {
+        self.bitmap.slab::<W>(corner)
+    }
+
+    #[inline(always)]
+    fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
+        self.bitmap.gather(x, y)
     }
 
     fn coverage(&self, area: Bounds) -> Coverage {
@@ -60,20 +67,26 @@ impl Kernel for AnyIn<'_> {
     }
 }
 
-/// Each pixel is looked up by itself, so lanes would gain nothing.
+/// Finding the tiles costs most, so lanes would gain little.
 impl Image for TileMap {
     fn bounds(&self) -> Bounds {
         self.loose_bounds()
+    }
+
+    fn with_octagon<R>(&self, work: impl FnOnce(&Octagon) -> R) -> R {
+        work(&Octagon::new(self.loose_bounds(), [0.0; 4]))
+    }
+
+    fn window<W: Words>(&self, corner: Point) -> Slab {
+        let mut rows = [0; SLAB_ROWS];
+        self.read(Bounds::new(corner, [16, 16]), &mut rows);
+        rows
     }
 
     fn gather<I: Ints>(&self, x: I, y: I) -> u64 {
         let (x, y) = (x.to_array(), y.to_array());
         (0..I::LANES)
             .fold(0, |bits, lane| bits | u64::from(self.has([x[lane], y[lane]].map(|it| (it as i32).into()))) << lane)
-    }
-
-    fn any_in<W: Words>(&self, area: Bounds) -> bool {
-        self.may_hold(area)
     }
 
     fn coverage(&self, area: Bounds) -> Coverage {

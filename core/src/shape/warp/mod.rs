@@ -1,0 +1,134 @@
+//! A bitmap, or a tile map, seen through an affine map: a world pixel is solid when its centre maps back into a solid pixel.
+//!
+//! World pixels are sampled in aligned blocks of 8 × 8. A block's corner is mapped in `f64` and its pixels are
+//! stepped from there in fixed point, so a pixel's answer depends on neither the query nor the back end.
+
+mod blocks;
+mod clip;
+mod image;
+mod pair;
+mod shortcuts;
+mod sprite;
+
+use glam::{DMat2, DVec2};
+use image::Image;
+
+use crate::Mask;
+use crate::bitmap::slab::Slab;
+use crate::geom::{Bounds, Coverage, Octagon, Point, WORLD, nearest_whole, pixel_corner};
+
+/// The side of a block. A slab that starts at a multiple of it is the cheapest to clip.
+pub(crate) const BLOCK: i64 = 8;
+
+/// Where a world pixel is sampled: its centre, nudged off the ties that centred sprites would put it on.
+pub(crate) const SAMPLE: DVec2 = DVec2::new(0.5 + 1.0 / 2048.0, 0.5 + 1.0 / 4096.0);
+
+/// Image pixels that a world pixel may span, for a block to fit in fixed point. More counts as a zero scale.
+const MAX_STEP: f64 = (1 << 24) as f64;
+
+/// For a map that enlarges, reduces and distorts by less than this, a sample's nudge and rounding stay under [`SPARE`]
+/// world pixels.
+const ORDINARY: f64 = 4096.0;
+const SPARE: f64 = 1.0 / 128.0;
+
+pub struct Warp<'a, T = Mask> {
+    image: &'a T,
+    to_image: DMat2,
+    /// The image point `pivot` lands on the sample of the world pixel `anchor`, which need not be whole.
+    anchor: DVec2,
+    pivot: DVec2,
+    bounds: Bounds,
+}
+
+impl<T> Clone for Warp<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Warp<'_, T> {}
+
+#[expect(private_bounds, reason = "the type is public only because `Form` is, and neither is exported")]
+impl<'a, T: Image> Warp<'a, T> {
+    /// An image point p lands at `position + to_world · (p − pivot)`. `None` if that covers nothing.
+    #[inline(always)]
+    pub(crate) fn new(image: &'a T, to_world: DMat2, position: DVec2, pivot: DVec2) -> Option<Self> {
+        let (to_image, determinant) = (inverse(to_world), to_world.determinant());
+        let (size, distance) = (steps(to_world).element_sum(), (position.abs() + pivot.abs()).element_sum());
+        let is_ordinary = size < ORDINARY && size * (size + 1.0) < ORDINARY * determinant.abs() && distance < 1e9;
+        if !is_ordinary {
+            return Self::extreme(image, to_world, to_image, position, pivot);
+        }
+        let (middle, [before, after]) = image.with_octagon(
+            #[inline(always)]
+            |octagon| (position + to_world * (octagon.center - pivot), octagon.reach(to_world)),
+        );
+        // Only pixels whose centres are in the octagon can be solid.
+        let [left, top] = ((middle - SPARE) + before).to_array().map(nearest_whole);
+        let [right, bottom] = ((middle + SPARE) + after).to_array().map(nearest_whole);
+        let (bounds, anchor) = (Bounds { left, right, top, bottom }, position - SAMPLE);
+        (!bounds.is_empty() && !image.bounds().is_empty()).then_some(Self { image, to_image, anchor, pivot, bounds })
+    }
+
+    /// Its bounds are all that the image's box touches.
+    #[inline(always)]
+    fn extreme(image: &'a T, to_world: DMat2, to_image: DMat2, position: DVec2, pivot: DVec2) -> Option<Self> {
+        let Octagon { center, half, .. } = Octagon::new(image.bounds(), [0.0; 4]);
+        let (middle, half) = (position + to_world * (center - pivot), to_world.abs() * half);
+        let is_usable = steps(to_image).cmple(DVec2::splat(MAX_STEP)).all() && (middle + half).is_finite();
+        let (bounds, anchor) = (Bounds::touched_by([middle - half, middle + half]), position - SAMPLE);
+        (is_usable && !image.bounds().is_empty()).then_some(Self { image, to_image, anchor, pivot, bounds })
+    }
+
+    /// A box round the solid world pixels.
+    #[inline(always)]
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    pub(crate) fn contains(&self, pixel: Point) -> bool {
+        self.bounds.contains(pixel) && blocks::pixel(self, pixel)
+    }
+
+    /// Judges `area` by the image's pixels in a box round what it maps to.
+    pub(crate) fn coverage(&self, area: Bounds) -> Coverage {
+        let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
+        let from_anchor = pixel_corner(area.corner()) + half - self.anchor;
+        let (middle, stretch) = (self.to_image * from_anchor + self.pivot, self.to_image.abs());
+        let rounding = 1e-15 * (stretch * (from_anchor.abs() + half) + self.pivot.abs());
+        let reach = stretch * half + steps(self.to_image) * 1e-5 + 1e-7 + rounding;
+        let pixel = |point: DVec2| point.to_array().map(|value| nearest_whole((value - 0.5).clamp(-WORLD, WORLD)));
+        let image = Bounds::spanning(pixel(middle - reach), pixel(middle + reach));
+        self.image.coverage(image)
+    }
+
+    /// Clears the bits of the slab at `corner` whose pixels are not solid.
+    pub(crate) fn clip(&self, corner: Point, slab: &mut Slab) {
+        T::run(clip::Clip { warp: self, corner, slab });
+    }
+
+    /// Where a world pixel is sampled. Every back end must do these very operations.
+    #[inline(always)]
+    fn to_image(&self, pixel: DVec2) -> DVec2 {
+        self.to_image * (pixel - self.anchor) + self.pivot
+    }
+}
+
+/// Unlike glam's, it may be asked of any matrix.
+#[inline(always)]
+fn inverse(matrix: DMat2) -> DMat2 {
+    let DMat2 { x_axis: x, y_axis: y } = matrix;
+    DMat2::from_cols(DVec2::new(y.y, -x.y), DVec2::new(-y.x, x.x)) * matrix.determinant().recip()
+}
+
+/// How far each image coordinate can change from a world pixel to a neighbour.
+#[inline(always)]
+fn steps(to_image: DMat2) -> DVec2 {
+    to_image.x_axis.abs() + to_image.y_axis.abs()
+}
+
+/// More than the fixed-point rounding of a sample, in image pixels.
+#[inline(always)]
+fn error_bound(to_image: DMat2) -> DVec2 {
+    steps(to_image) * 1e-5 + 1e-5
+}

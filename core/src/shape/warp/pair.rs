@@ -1,0 +1,125 @@
+//! Whether a warp overlaps another, or an upright mask.
+//!
+//! There are three stages, each a kernel of its own so that the usual case saves no registers for the rest. A few
+//! samples find most hits, the octagons show most misses, and a search settles what is left.
+
+use smallvec::SmallVec;
+
+use super::shortcuts::Lattice;
+use super::sprite::{Blocks, Sprite};
+use super::{BLOCK, Warp};
+use crate::bits::{low_bits, ones};
+use crate::geom::Bounds;
+use crate::shape::Placed;
+use crate::simd::{Kernel, Simd, dispatch_parts};
+
+/// The side of a group of 4 × 4 blocks.
+const GROUP_SIDE: i64 = 4 * BLOCK;
+
+impl Warp<'_> {
+    pub(crate) fn overlaps(&self, other: &Warp<'_>) -> bool {
+        overlaps(other, self)
+    }
+
+    pub(crate) fn overlaps_upright(&self, other: &Placed<'_>) -> bool {
+        overlaps(other, self)
+    }
+}
+
+#[inline(always)]
+fn overlaps<A: Sprite>(a: &A, b: &Warp) -> bool {
+    let area = a.bounds().intersection(b.bounds);
+    if area.is_empty() {
+        return false;
+    }
+    // Packed, so that it all travels in registers.
+    let Lattice { corner: [left, top], pitch: [across, down] } = Lattice::over(area);
+    dispatch_parts(
+        (&(a, b), u64::from(across) | u64::from(down) << 32),
+        (left, top),
+        |(&(a, b), pitch), (left, top)| Probe {
+            a,
+            b,
+            lattice: Lattice { corner: [left, top], pitch: [pitch as u32, (pitch >> 32) as u32] },
+        },
+    )
+}
+
+struct Probe<'a, A> {
+    a: &'a A,
+    b: &'a Warp<'a>,
+    lattice: Lattice,
+}
+
+impl<A: Sprite> Kernel for Probe<'_, A> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let Self { a, b, lattice } = self;
+        a.on_lattice::<S>(lattice) & b.on_lattice::<S>(lattice) != 0 || dispatch_parts(a, b, Separation)
+    }
+}
+
+struct Separation<'a, A>(&'a A, &'a Warp<'a>);
+
+impl<A: Sprite> Kernel for Separation<'_, A> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let Self(a, b) = self;
+        let (first, second) = (a.outline(b.bounds.corner()), b.outline(b.bounds.corner()));
+        !(first.shuts_out(&second) | second.shuts_out(&first)) && dispatch_parts(a, b, Search)
+    }
+}
+
+/// Halves the shared box, drops each part in which either image is clear, and samples the blocks that remain.
+struct Search<'a, A>(&'a A, &'a Warp<'a>);
+
+impl<A: Sprite> Kernel for Search<'_, A> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let Self(a, b) = self;
+        let (first, second) = (a.blocks::<S::Ints>(), b.blocks::<S::Ints>());
+        let mut area = a.bounds().intersection(b.bounds);
+        // One half waits for each split on the way down; a side of the world halves at most 43 times.
+        let mut waiting = SmallVec::<[Bounds; 96]>::new();
+        loop {
+            if a.may_hold::<S::Words>(area) && b.may_hold::<S::Words>(area) {
+                let aligned = Bounds { left: area.left & -BLOCK, top: area.top & -BLOCK, ..area };
+                if aligned.width().max(aligned.height()) > GROUP_SIDE {
+                    let [near, far] = aligned.halves(GROUP_SIDE);
+                    waiting.push(far.intersection(area));
+                    area = near.intersection(area);
+                    continue;
+                }
+                let lattice = Lattice::over(area);
+                if waiting.len() > 1 && a.on_lattice::<S>(lattice) & b.on_lattice::<S>(lattice) != 0 {
+                    return true;
+                }
+                if share_a_pixel::<S>(&first, &second, aligned) {
+                    return true;
+                }
+            }
+            let Some(next) = waiting.pop() else { return false };
+            area = next;
+        }
+    }
+}
+
+/// `area` starts at a block, and fits in a group.
+#[inline(always)]
+fn share_a_pixel<S: Simd>(a: &impl Blocks, b: &impl Blocks, area: Bounds) -> bool {
+    let ((first, in_first), (second, in_second)) = (a.group::<S>(area.corner()), b.group::<S>(area.corner()));
+    let [columns, rows] = [(area.width() + BLOCK - 1) >> 3, (area.height() + BLOCK - 1) >> 3];
+    for block in ones(in_first & in_second & (low_bits(columns) * 0x1111) & low_bits(4 * rows)) {
+        let pixels = a.block::<S>(&first, block);
+        if pixels != 0 && pixels & b.block::<S>(&second, block) != 0 {
+            return true;
+        }
+    }
+    false
+}
