@@ -4,6 +4,7 @@ use super::hull::Span;
 use super::slab::{Slab, bounds_of_words};
 use super::{Bitmap, PADDING};
 use crate::geom::{Bounds, Point};
+use crate::simd::{Kernel, Simd, dispatch};
 
 impl Bitmap {
     /// Makes the summaries the least again, after pixels in `erased` have been cleared. The hull stays loose, which no
@@ -103,6 +104,12 @@ impl Bitmap {
             self.reset(0, 0);
             return None;
         }
+        dispatch(Trim(self, kept));
+        Some(kept.corner())
+    }
+
+    #[inline(always)]
+    fn trim(&mut self, kept: Bounds) {
         let (height, strips, shift) = (kept.height() as usize, (kept.width() as usize).div_ceil(64), kept.left % 64);
         let stride = height + PADDING;
         // Every word moves toward the start, so none is overwritten before it is read.
@@ -118,6 +125,17 @@ impl Bitmap {
         self.spans.truncate(strips + 1);
         (self.width, self.height, self.stride) = (kept.width() as u32, height as u32, stride);
         self.summarise();
-        Some(kept.corner())
+    }
+}
+
+/// A kernel, for the wider vectors and the instructions that count bits.
+struct Trim<'a>(&'a mut Bitmap, Bounds);
+
+impl Kernel for Trim<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        self.0.trim(self.1);
     }
 }

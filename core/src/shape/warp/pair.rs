@@ -96,6 +96,7 @@ impl<A: Sprite> Kernel for Search<'_, A> {
                     area = near.intersection(area);
                     continue;
                 }
+                // In a large search, the first lattice was too coarse to count for much.
                 let lattice = Lattice::over(area);
                 if waiting.len() > 1 && a.on_lattice::<S>(lattice) & b.on_lattice::<S>(lattice) != 0 {
                     return true;
