@@ -23,6 +23,11 @@ impl Diagonals {
         Octagon::new(bounds, std::array::from_fn(|corner| f64::from(whole.0[corner] - self.0[corner])))
     }
 
+    #[inline(always)]
+    pub fn toward(&self, [is_right, is_down]: [bool; 2]) -> i64 {
+        self.0[usize::from(is_right) + 2 * usize::from(is_down)].into()
+    }
+
     /// Forgets each corner that a pixel of `erased` may have held, and says whether there was one.
     pub fn forget(&mut self, erased: Bounds) -> bool {
         let before = self.0;

@@ -37,16 +37,18 @@ const PADDING: usize = MAX_ROWS;
 /// `hull` lie inside the image and hold every solid pixel. Between edits, `bounds`, `spans` and `diagonals` are the
 /// least that do.
 #[derive(Clone)]
+// In this order, what every pair reads comes first and shares a cache line or two.
+#[repr(C)]
 pub(crate) struct Bitmap {
     bounds: Bounds,
+    width: u32,
+    height: u32,
+    /// Words from a row of one strip to the same row of the next.
+    stride: usize,
     words: Vec<u64>,
     /// For each strip, the rows that may hold solid pixels; then a spare, empty one.
     spans: Vec<Span>,
     hull: Hull,
-    /// Words from a row of one strip to the same row of the next.
-    stride: usize,
-    width: u32,
-    height: u32,
     diagonals: Diagonals,
     /// Made from `bounds` and `diagonals`, and kept because every pose reads it.
     octagon: Octagon,
@@ -105,6 +107,12 @@ impl Bitmap {
     #[inline(always)]
     pub fn octagon(&self) -> &Octagon {
         &self.octagon
+    }
+
+    /// The greatest ±x ± y of a solid pixel, with a plus on each axis for which `heading` is true.
+    #[inline(always)]
+    pub fn reach(&self, heading: [bool; 2]) -> i64 {
+        self.diagonals.toward(heading)
     }
 
     /// [`Self::bounds`], moved. It is spelt out because it is also compiled unoptimised, where each copy is a call.

@@ -16,7 +16,8 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::track::Track;
-use crate::geom::{Bounds, Point, WORLD, nearest_whole, pixel_at, pixel_corner};
+use crate::Placed;
+use crate::geom::{Bounds, Point, WORLD, difference, nearest_whole, pixel_at, pixel_corner};
 use crate::polygon::segment::Segment;
 
 pub(super) struct Line {
@@ -62,6 +63,14 @@ impl Line {
     #[inline(always)]
     pub fn diagonals(&self) -> Range<i64> {
         self.start[0] + self.start[1]..self.end[0] + self.end[1] + 1
+    }
+
+    /// The first diagonal on which the octagons of two masks can meet, with the mover moved by the cell.
+    #[inline(always)]
+    pub fn first_meeting(&self, mover: Placed, obstacle: Placed) -> i64 {
+        let heading = self.mirror.map(|mirror| mirror == 0);
+        let [x, y] = mirrored(difference(obstacle.position, mover.position), self.mirror);
+        x + y - mover.mask.bitmap.reach(heading) - obstacle.mask.bitmap.reach(heading.map(|is_forward| !is_forward))
     }
 
     /// The x at which the line has this `x + y`. It is in a diagonal's cell at the diagonal plus one.

@@ -117,4 +117,9 @@ impl Mover for Cell {
     fn is_slow_to_read(self) -> bool {
         false
     }
+
+    #[inline(always)]
+    fn upright(&self) -> Option<Placed<'_>> {
+        None
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::line::Line;
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles};
 use super::track::{PART, STRIDE};
+use crate::Placed;
 use crate::bitmap::slab::Slab;
 use crate::geom::{Bounds, Coverage, Point, difference};
 use crate::shape::Raster;
@@ -16,8 +17,11 @@ const MOST_LEAP: i64 = 512;
 
 /// Steps are tested one by one if there are this few, or if the mover is larger than this: a stride reads all of
 /// it, and a pair test only what its hull shares.
-const FEW_STEPS: i64 = 2;
+const FEW_STEPS: i64 = 4;
 pub(super) const BIG_AREA: i64 = 128 * 128;
+
+/// How many steps past the meeting of two octagons a block is looked for, before every step is.
+const PROBES: [i64; 4] = [3, 9, 27, 81];
 
 /// Steps in the first stage of a search among many obstacles.
 const FIRST_STAGE: i64 = 64;
@@ -31,6 +35,8 @@ pub(super) trait Mover: Copy {
     fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab;
     /// Whether those take long enough to read that the obstacle should be looked at first.
     fn is_slow_to_read(self) -> bool;
+    /// Itself in cell (0, 0), if it is an upright mask.
+    fn upright(&self) -> Option<Placed<'_>>;
 }
 
 /// The step that could not be taken; from the first cell to itself, if the mover is blocked there.
@@ -55,6 +61,11 @@ impl Line {
     pub fn obstacles<'g, 'a>(&self, body: Bounds, gather: Gather<'_, 'a>, into: &'g mut Gathered<'a>) -> Obstacles<'g> {
         into.read(gather, body.swept(self.bounds()), |bounds| !self.diagonals_in(bounds.reached_by(body)).is_empty())
     }
+}
+
+#[inline(always)]
+fn is_one_part(body: Bounds) -> bool {
+    body.width() <= PART[0] && body.height() <= PART[1]
 }
 
 #[inline]
@@ -104,16 +115,30 @@ impl<M: Mover> LineSearch<'_, '_, M> {
         stretch.start.max(stage.start)..stretch.end.min(stage.end)
     }
 
+    /// Those of `diagonals` that hold the first block. Two masks cannot meet before their octagons do, and usually meet
+    /// soon after. A block that is found there spares each part of a large mover the rest of the way.
+    #[inline(always)]
+    fn narrowed(&self, diagonals: Range<i64>, obstacle: Raster) -> Range<i64> {
+        let (Some(mover), Some(placed)) = (self.mover.upright(), obstacle.placed()) else { return diagonals };
+        let (start, mut end) = (diagonals.start.max(self.line.first_meeting(mover, placed)), diagonals.end);
+        if !is_one_part(self.mover.bounds()) {
+            for probe in PROBES.map(|ahead| start + ahead) {
+                end = if probe < end && self.stops_at(probe, obstacle) { probe + 1 } else { end };
+            }
+        }
+        start..end
+    }
+
     /// Leaps while the box that the mover sweeps is clear, and closes in by halves where it is not.
     #[inline(always)]
-    fn along<S: Simd>(&self, Range { mut start, end }: Range<i64>, obstacle: Raster) -> Option<i64> {
+    fn along<S: Simd>(&self, diagonals: Range<i64>, obstacle: Raster) -> Option<i64> {
+        let (Range { mut start, end }, body) = (self.narrowed(diagonals, obstacle), self.mover.bounds());
         if end - start <= FEW_STEPS {
             return self.one_by_one(start..end, obstacle);
         }
-        let body = self.mover.bounds();
-        let (size, is_big) = ([body.width(), body.height()], body.area() > BIG_AREA);
+        let is_big = body.area() > BIG_AREA;
         // A small mover strides about as fast as it leaps.
-        let least_leap = if size[0] <= PART[0] && size[1] <= PART[1] {
+        let least_leap = if is_one_part(body) {
             MOST_LEAP / 2
         } else if is_big {
             STRIDE
@@ -158,10 +183,13 @@ impl<M: Mover> LineSearch<'_, '_, M> {
                 let left = if leads_right { body.right - done_across - width } else { body.left + done_across };
                 let (part, steps) = (Bounds::new([left, top], [width, height]), start..first.unwrap_or(end));
                 done_across += width;
-                if self.mover.is_slow_to_read()
-                    && obstacle.coverage::<S>(part.swept(self.line.around(&steps))) == Coverage::Clear
-                {
-                    continue;
+                if !is_one_part(body) || self.mover.is_slow_to_read() {
+                    let swept = part.swept(self.line.around(&steps));
+                    if !swept.may_meet(obstacle.bounds())
+                        || self.mover.is_slow_to_read() && obstacle.coverage::<S>(swept) == Coverage::Clear
+                    {
+                        continue;
+                    }
                 }
                 let found = track.first_blocked::<S>(
                     steps,

@@ -105,4 +105,9 @@ impl Mover for Raster<'_> {
     fn is_slow_to_read(self) -> bool {
         self.placed().is_none()
     }
+
+    #[inline(always)]
+    fn upright(&self) -> Option<Placed<'_>> {
+        self.placed()
+    }
 }
