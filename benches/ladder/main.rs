@@ -28,6 +28,7 @@ fn main() -> ExitCode {
     let middle = &sets[sets.len() / 2].sprites;
     let mut table = table::Table::new();
     pairs::run(&mut table, &sets);
+    pairs::run(&mut table, &sprites::other_art());
     voxels::run(&mut table, &sets);
     lists::run(&mut table, middle);
     poses::run(&mut table, middle);

@@ -14,7 +14,7 @@ type Query<'a> = (&'a Sprite, &'a Sprite, Offset);
 
 pub fn run(table: &mut Table, sets: &[Set]) {
     let rng = &mut Rng::with_seed(2);
-    for Set { name, sprites } in sets {
+    for Set { name, art, sprites } in sets {
         // The tries are bounded, since a user's sprites may be too sparse to meet by chance.
         let tries = (0..256 * QUERIES).map(|_| random_query(sprites, rng));
         let hits: Vec<Query> = tries.filter(|&query| overlaps(query)).take(QUERIES).collect();
@@ -24,12 +24,14 @@ pub fn run(table: &mut Table, sets: &[Set]) {
         let misses: Vec<Query> = hits.iter().map(|&query| backed_off(query, rng)).collect();
         for (kind, queries) in [("hits", &hits), ("near misses", &misses)] {
             table
-                .row(format!("pair: {name}, {kind}"), hits.len())
+                .row(format!("pair: {name} {art}, {kind}"), hits.len())
                 .one_thread("per-pixel loop", || total(queries, |(a, b, at)| a.loop_overlaps(b, at).into()))
                 .each_backend(|| total(queries, |query| overlaps(query).into()));
         }
+        // It has no early exit, so the kind of art matters little.
+        if ["solid", "thin"].contains(art) { continue; }
         table
-            .row(format!("pair: {name}, area"), hits.len())
+            .row(format!("pair: {name} {art}, area"), hits.len())
             .one_thread("per-pixel loop", || total(&hits, |(a, b, at)| a.loop_area(b, at)))
             .each_backend(|| total(&hits, |(a, b, at)| a.mask.at([0, 0]).overlap_area(b.mask.at(at))));
     }

@@ -15,6 +15,7 @@ const SIZES: [(&str, u32); 3] = [("small", 32), ("medium", 128), ("large", u32::
 
 pub struct Set {
     pub name: &'static str,
+    pub art: &'static str,
     pub sprites: Vec<Sprite>,
 }
 
@@ -27,22 +28,33 @@ pub struct Sprite {
 
 /// The sprites by size, without the sizes of which there are none.
 pub fn sets() -> Result<Vec<Set>, Box<dyn Error>> {
-    let mut sprites = Vec::new();
+    let (mut sprites, mut art) = (Vec::new(), "yours");
     match std::env::var_os("HITMASK_SPRITES") {
         // cargo starts a benchmark in its own package, but a user's path is from the workspace.
         Some(folder) => {
             read_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("").join(folder), &mut sprites)?
         }
-        None => sprites = drawn_sprites()?,
+        None => (sprites, art) = (drawn_sprites(blob)?, "blobs"),
     }
     if sprites.is_empty() {
         return Err("the folder has no image with a visible pixel".into());
     }
+    Ok(by_size(sprites, art))
+}
+
+/// Kinds of art that fill more of their rectangles than blobs do, and less. There are none beside a user's own.
+pub fn other_art() -> Vec<Set> {
+    let kinds = [("solid", solid as Painter), ("thin", thin)].into_iter();
+    let kinds = kinds.filter(|_| std::env::var_os("HITMASK_SPRITES").is_none());
+    kinds.flat_map(|(art, painter)| by_size(drawn_sprites(painter).expect("the sizes are small"), art)).collect()
+}
+
+fn by_size(mut sprites: Vec<Sprite>, art: &'static str) -> Vec<Set> {
     let sets = SIZES.into_iter().map(|(name, side)| {
         let fits = |sprite: &mut Sprite| sprite.mask.width().max(sprite.mask.height()) <= side;
-        Set { name, sprites: sprites.extract_if(.., fits).collect() }
+        Set { name, art, sprites: sprites.extract_if(.., fits).collect() }
     });
-    Ok(sets.filter(|set| !set.sprites.is_empty()).collect())
+    sets.filter(|set| !set.sprites.is_empty()).collect()
 }
 
 fn read_folder(folder: &Path, sprites: &mut Vec<Sprite>) -> Result<(), Box<dyn Error>> {
@@ -64,20 +76,39 @@ fn read_folder(folder: &Path, sprites: &mut Vec<Sprite>) -> Result<(), Box<dyn E
     Ok(())
 }
 
-/// Lobed blobs that fill about half of their rectangles, as sprites tend to.
-fn drawn_sprites() -> Result<Vec<Sprite>, hitmask::Error> {
+/// Draws one sprite, as a test of points from (−1, −1) to (1, 1).
+type Painter = fn(&mut Rng) -> Box<dyn Fn(f32, f32) -> bool>;
+
+/// Lobed, and filling about half of its rectangle.
+fn blob(rng: &mut Rng) -> Box<dyn Fn(f32, f32) -> bool> {
+    let (lobes, depth, phase) = (f32::from(rng.u8(2..8)), 0.05 + 0.2 * rng.f32(), TAU * rng.f32());
+    Box::new(move |u, v| u.hypot(v) < 1.0 - depth * (1.0 + (v.atan2(u) * lobes + phase).sin()))
+}
+
+/// From a ball to a crate with rounded corners, filling four fifths of its rectangle or more.
+fn solid(rng: &mut Rng) -> Box<dyn Fn(f32, f32) -> bool> {
+    let power = 2.0 + 6.0 * rng.f32();
+    Box::new(move |u, v| u.abs().powf(power) + v.abs().powf(power) < 1.0)
+}
+
+/// Spokes, like a bare tree, filling about a fifth of its rectangle.
+fn thin(rng: &mut Rng) -> Box<dyn Fn(f32, f32) -> bool> {
+    let angles: Vec<f32> = (0..rng.u8(3..7)).map(|_| TAU * rng.f32()).collect();
+    let is_on = |u: f32, v: f32, (sin, cos): (f32, f32)| (u * sin - v * cos).abs() < 0.09 && u * cos + v * sin > 0.0;
+    Box::new(move |u, v| angles.iter().any(|angle| is_on(u, v, angle.sin_cos())))
+}
+
+fn drawn_sprites(painter: Painter) -> Result<Vec<Sprite>, hitmask::Error> {
     let rng = &mut Rng::with_seed(1);
     let sides = [8..33, 40..129, 140..600].into_iter().flat_map(|sides| std::iter::repeat_n(sides, 24));
-    let blob = |sides: std::ops::Range<u32>| {
-        let (width, height) = (rng.u32(sides.clone()), rng.u32(sides));
-        let (lobes, depth, phase) = (rng.u8(2..8), 0.05 + 0.2 * rng.f32(), TAU * rng.f32());
+    let draw = |sides: std::ops::Range<u32>| {
+        let (width, height, is_solid) = (rng.u32(sides.clone()), rng.u32(sides), painter(rng));
         Sprite::new(RgbaImage::from_fn(width, height, |x, y| {
             let [u, v] = [(x, width), (y, height)].map(|(at, side)| (2 * at + 1) as f32 / side as f32 - 1.0);
-            let edge = 1.0 - depth * (1.0 + (v.atan2(u) * f32::from(lobes) + phase).sin());
-            Rgba([40, 160, 60, if u.hypot(v) < edge { 255 } else { 0 }])
+            Rgba([40, 160, 60, if is_solid(u, v) { 255 } else { 0 }])
         }))
     };
-    sides.map(blob).collect()
+    sides.map(draw).collect()
 }
 
 impl Sprite {

@@ -33,8 +33,10 @@ struct Race {
 fn main() -> Outcome<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let (mut sprites, mut sets) = (Vec::<Sprite>::new(), Vec::new());
-    for set in sprites::sets().map_err(|error| format!("HITMASK_SPRITES: {error}"))? {
-        sets.push((set.name, sprites.len() as u32..(sprites.len() + set.sprites.len()) as u32));
+    let usual = sprites::sets().map_err(|error| format!("HITMASK_SPRITES: {error}"))?;
+    let sizes = usual.len();
+    for set in usual.into_iter().chain(sprites::other_art()) {
+        sets.push((format!("{} {}", set.name, set.art), sprites.len() as u32..(sprites.len() + set.sprites.len()) as u32));
         sprites.extend(set.sprites);
     }
     let backends: Vec<Backend> = Backend::available().collect();
@@ -61,7 +63,7 @@ fn main() -> Outcome<()> {
         })?;
     }
 
-    let (middle, hits) = (sets[sets.len() / 2].1.clone(), &mut Hits::new());
+    let (middle, hits) = (sets[sizes / 2].1.clone(), &mut Hits::new());
     let (player, tree) = (middle.start, middle.end - 1);
     let copies = near(player..player + 1, tree..tree + 1);
     let (map, positions): (_, Vec<Offset>) =

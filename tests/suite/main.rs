@@ -2,7 +2,6 @@
 
 mod allocations;
 mod arena;
-mod bevy;
 mod bot;
 mod controller;
 mod costs;

@@ -67,6 +67,47 @@ fn posed_queries_agree_with_the_baked_pixels() {
 }
 
 #[test]
+fn pairs_that_only_just_meet_or_miss_agree_with_their_bakes() {
+    let mut changes = 0;
+    on_every_backend(150, |rng| {
+        let side = [12, 32, 140][rng.usize(..3)];
+        let (a, b) = (Picture::random(side, rng).mask(), Picture::random(side, rng).mask());
+        let mut linear = || {
+            let (sin, cos) = (TAU * [rng.f32(), 0.25, 0.125][rng.usize(..3)]).sin_cos();
+            let [x, y] = [(); 2].map(|()| [1.0, 1.0, -1.0, 0.71, 0.1, 2.0, 5.3][rng.usize(..7)]);
+            let shear = [0.0, 0.0, 1.7][rng.usize(..3)];
+            [cos * x, sin * x, (shear * cos - sin) * y, (shear * sin + cos) * y]
+        };
+        let ([e, f, g, h], [i, j, k, l]) = (linear(), linear());
+        let (first, heading) = (a.transformed([e, f, g, h, 0.5, 0.25]), scatter([0.0; 2], 1.0, rng));
+        let (baked, mut was) = (first.bake().unwrap(), false);
+        for step in -60..60 {
+            let [x, y] = heading.map(|along| along * (step * side) as f32 / 24.0);
+            let second = b.transformed([i, j, k, l, x, y]);
+            let is = baked.placed().overlaps(&second.bake().unwrap());
+            assert_eq!([first.overlaps(second), second.overlaps(first), baked.placed().overlaps(second)], [is; 3]);
+            changes += usize::from(std::mem::replace(&mut was, is) != is);
+        }
+    });
+    assert!(changes > 150);
+}
+
+#[test]
+fn a_turned_mask_has_the_same_box_whatever_its_history() {
+    on_every_backend(100, |rng| {
+        let mut mask = Picture::random(200, rng).mask();
+        for _ in 0..12 {
+            let brush = Circle::new(scatter([80.0; 2], 120.0, rng), 70.0 * rng.f32() * rng.f32());
+            if rng.u8(..4) == 0 { mask.draw(brush) } else { mask.erase(brush) }
+            let fresh = Picture::of(&mask).mask();
+            for pose in [0.7, 2.3].map(|radians| Pose::default().with_rotation(radians)) {
+                assert_eq!(mask.posed(pose).bounds(), fresh.posed(pose).bounds());
+            }
+        }
+    });
+}
+
+#[test]
 fn a_matrix_is_read_in_columns() {
     let mask = Picture::parse("## #.").mask();
     let sheared = mask.transformed([1.0, 0.0, 2.0, 1.0, 10.0, 20.0]).bake().unwrap();

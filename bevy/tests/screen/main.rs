@@ -2,6 +2,8 @@
 
 mod sprites;
 
+use std::f32::consts::TAU;
+
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
@@ -98,7 +100,8 @@ fn compare(screen: &Image, roots: &[Entity], world: &mut World, tally: &mut Tall
     tally.differing += pixels.len();
     // A difference is the rasteriser's rounding if a tiny move of the sprite would mend it.
     let mut shift = Vec2::ZERO;
-    for next in (0..16_u8).map(|step| Vec2::from_angle(f32::from(step) * std::f32::consts::TAU / 16.0) * TOLERANCE) {
+    let ring = |radius: f32| (0..16_u8).map(move |step| Vec2::from_angle(f32::from(step) * TAU / 16.0) * radius);
+    for next in [TOLERANCE / 64.0, TOLERANCE / 8.0, TOLERANCE].into_iter().flat_map(ring) {
         for &root in roots {
             world.get_mut::<Transform>(root).expect("a root has one").translation += (next - shift).extend(0.0);
         }

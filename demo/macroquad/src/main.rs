@@ -1,12 +1,21 @@
 //! Fly between tumbling rocks and collect moons. A rock costs the score.
 
-use hitmask::Hits;
+use hitmask::{Collider, Events, World};
 use hitmask_macroquad::{Sheet, Sprite};
 use macroquad::{prelude::*, rand::gen_range};
 
 const FIELD: Vec2 = vec2(800.0, 480.0);
 const ROCK: usize = 2;
 const MOON: usize = 3;
+
+const SHIP: u32 = 1;
+const DRIFTERS: u32 = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Key {
+    Ship,
+    Drifter(usize),
+}
 
 struct Drifter {
     sprite: Sprite,
@@ -62,15 +71,26 @@ async fn main() {
     let sheet = Sheet::load().expect("the built-in sheet fits its grid");
     let mut ship = Sprite { frame: 0, center: vec2(160.0, FIELD.y / 2.0), rotation: 0.0, scale: Vec2::splat(3.0) };
     let mut drifters: Vec<Drifter> = [ROCK, ROCK, MOON].repeat(7).into_iter().map(Drifter::new).collect();
-    let mut hits = Hits::new();
+    let (mut world, mut events) = (World::new(), Events::new());
+    let collider = |sprite: &Sprite| Collider::new(sheet.masks[sprite.frame].clone()).with_pose(sprite.pose());
+    world.insert(Key::Ship, collider(&ship).with_layers(SHIP, DRIFTERS));
+    for (index, drifter) in drifters.iter().enumerate() {
+        world.insert(Key::Drifter(index), collider(&drifter.sprite).with_layers(DRIFTERS, SHIP));
+    }
     let (mut score, mut best) = (0, 0);
     while !is_key_pressed(KeyCode::Escape) {
         let seconds = get_frame_time().min(0.05);
         steer(&mut ship, seconds);
-        drifters.iter_mut().for_each(|drifter| drifter.advance(seconds));
+        world.set_shape(Key::Ship, sheet.masks[ship.frame].clone());
+        world.set_pose(Key::Ship, ship.pose());
+        for (index, drifter) in drifters.iter_mut().enumerate() {
+            drifter.advance(seconds);
+            world.set_pose(Key::Drifter(index), drifter.sprite.pose());
+        }
 
-        ship.posed(&sheet).hits(&drifters, |drifter| drifter.sprite.posed(&sheet), &mut hits);
-        for index in hits.iter() {
+        world.update(&mut events);
+        for &pair in events.started() {
+            let [Key::Ship, Key::Drifter(index)] = pair else { continue };
             if drifters[index].sprite.frame == MOON {
                 drifters[index] = Drifter::new(MOON);
                 score += 1;
@@ -82,7 +102,8 @@ async fn main() {
 
         clear_background(Color::from_hex(0x10_1428));
         for (index, drifter) in drifters.iter().enumerate() {
-            drifter.sprite.draw(&sheet, if hits.contains(index) { RED } else { WHITE });
+            let is_hit = world.touching(Key::Drifter(index)).next().is_some();
+            drifter.sprite.draw(&sheet, if is_hit { RED } else { WHITE });
         }
         ship.draw(&sheet, WHITE);
         draw_text(format!("Moons {score}   Best {best}   Arrows fly, Esc quits"), 12.0, 26.0, 26.0, WHITE);

@@ -1,5 +1,7 @@
 //! One image as both a texture and a mask for each frame.
 
+use std::sync::Arc;
+
 use hitmask::{Error, Grid, Mask, Solid};
 use macroquad::prelude::*;
 
@@ -11,7 +13,7 @@ const GAP: u32 = 1;
 /// Two frames of a ship, a rock and a moon.
 pub struct Sheet {
     pub texture: Texture2D,
-    pub masks: Vec<Mask>,
+    pub masks: Vec<Arc<Mask>>,
 }
 
 impl Sheet {
@@ -26,7 +28,8 @@ impl Sheet {
         let texture = Texture2D::from_image(&image);
         texture.set_filter(FilterMode::Nearest);
         let whole = Mask::from_rgba(image.width.into(), image.height.into(), &image.bytes, Solid::Visible)?;
-        Ok(Self { texture, masks: whole.frames(Grid::new(CELL).with_spacing([GAP, 0]))? })
+        let frames = whole.frames(Grid::new(CELL).with_spacing([GAP, 0]))?;
+        Ok(Self { texture, masks: frames.into_iter().map(Arc::new).collect() })
     }
 
     /// Where a frame is in the texture.

@@ -1,7 +1,7 @@
 //! The recipe: the same numbers as a `draw_texture_ex` call and as a pose.
 
 use crate::Sheet;
-use hitmask::{Pose, Posed};
+use hitmask::Pose;
 use macroquad::prelude::*;
 
 /// A frame that turns about its centre.
@@ -30,9 +30,8 @@ impl Sprite {
         draw_texture_ex(&sheet.texture, corner.x, corner.y, tint, params);
     }
 
-    pub fn posed<'a>(&self, sheet: &'a Sheet) -> Posed<'a> {
+    pub fn pose(&self) -> Pose {
         let pivot = Sheet::source(self.frame).size() / 2.0;
-        let pose = Pose::new(self.center).with_pivot(pivot).with_rotation(self.rotation).with_scale(self.scale);
-        sheet.masks[self.frame].posed(pose)
+        Pose::new(self.center).with_pivot(pivot).with_rotation(self.rotation).with_scale(self.scale)
     }
 }

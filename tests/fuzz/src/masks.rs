@@ -2,7 +2,7 @@
 
 use arbitrary::Arbitrary;
 use fastrand::Rng;
-use hitmask::{Mask, Pixels, Rect, Solid};
+use hitmask::{Grid, Mask, Pixels, Pose, Rect, Solid};
 use hitmask_tests::{Picture, rect_round};
 
 pub struct Sprite {
@@ -50,6 +50,9 @@ enum Edit {
     Crop([i8; 2], [u8; 2]),
     FlipX,
     FlipY,
+    Turn(u8),
+    Pad([u8; 2], [u8; 2]),
+    Frame([u8; 2], [u8; 2]),
     Resize([u8; 2]),
     Grow(u8),
     Shrink(u8),
@@ -64,6 +67,11 @@ impl Change {
         let picture = self.edit.apply(&mut mask, picture, sprites);
         assert_eq!(Picture::of(&mask), picture);
         assert_eq!((mask.count(), mask.solid_bounds()), (picture.solid().count() as u64, rect_round(picture.solid())));
+        let turned = |mask: &Mask| {
+            let summaries = (mask.centroid(), mask.orientation());
+            (mask.posed(Pose::default().with_rotation(0.7)).bounds(), summaries)
+        };
+        assert_eq!(turned(&mask), turned(&picture.mask()));
         sprites.0[usize::from(self.slot) % 3] = Sprite { mask, picture };
     }
 }
@@ -125,6 +133,25 @@ impl Edit {
             Self::FlipY => {
                 *mask = mask.flipped_y();
                 each(&|[x, y]| old.get([x, height - 1 - y]))
+            }
+            Self::Turn(way) => {
+                *mask = [Mask::transposed, Mask::rotated_cw, Mask::rotated_ccw][usize::from(way % 3)](mask);
+                Picture::from_fn(height, width, |[x, y]| {
+                    old.get([[y, x], [y, height - 1 - x], [width - 1 - y, x]][usize::from(way % 3)])
+                })
+            }
+            Self::Pad(size, offset) => {
+                let ([wide, tall], [left, top]) = (size.map(i32::from), offset.map(i32::from));
+                let Ok(padded) = mask.padded(size.map(u32::from), offset.map(u32::from)) else { return old.clone() };
+                *mask = padded;
+                Picture::from_fn(wide, tall, |[x, y]| old.get([x - left, y - top]))
+            }
+            Self::Frame(cell, margin) => {
+                let grid = Grid::new(cell.map(u32::from)).with_margin(margin.map(u32::from));
+                let Some(first) = mask.frames(grid).into_iter().flatten().next() else { return old.clone() };
+                *mask = first;
+                let [left, top] = margin.map(i32::from);
+                Picture::from_fn(cell[0].into(), cell[1].into(), |[x, y]| old.get([x + left, y + top]))
             }
             Self::Resize(size) => {
                 let [wide, tall] = size.map(i32::from);

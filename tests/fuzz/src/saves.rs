@@ -1,7 +1,9 @@
 //! Loading damaged saves. A mask that loads becomes a sprite, so later calls hold it to the oracles.
 
 use arbitrary::Arbitrary;
-use hitmask::{Arena, Baked, Capsule, Circle, Edge, Mask, Polygon, Pose, Rect, Walker};
+use fastrand::Rng;
+use hitmask::{Arena, Baked, Capsule, Circle, Edge, Mask, Events, Filter, Polygon, Pose, Rect, TileMap, Walker, World};
+use hitmask_tests::{CheckedMap, CheckedWorld, Habits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -34,16 +36,36 @@ impl Load {
             walker.walk(baked.mask(), [1.5, 1.5], mask.at([0, 0]));
             let _ = (baked.placed().overlaps(&polygon), arena.slide(ball, [9.0, 9.0]));
         }
+        let rng = &mut Rng::with_seed(self.slot.into());
+        if let Some(map) = self.reload::<TileMap>(&CheckedMap::random(12, rng).map) {
+            let _ = (map.at([0, 0]).raycast([-9.0, -9.0], [99.0, 70.0]), map.at([0, 0]).tile_at([5, 5]));
+        }
+        let (habits, mut checked) = (Habits { keys: 6, ..Habits::random(rng) }, CheckedWorld::default());
+        (0..8).for_each(|_| checked.change(habits, rng));
+        if let (Some(mut world), _) = self.damaged::<World<u32>>(&checked.world) {
+            // A damaged size or move can be vast, and two vast shapes cost each step of a long move.
+            let is_small = |key| world.shape(key).and_then(|it| it.bounds()).is_none_or(|it| it.size[0].max(it.size[1]) < 999);
+            if world.keys().all(is_small) {
+                world.update(&mut Events::new());
+            }
+            assert!(world.at_point([0.5, 0.5], Filter::ALL).all(|key| world.contains_key(key)));
+        }
     }
 
     fn reload<T: Serialize + DeserializeOwned + PartialEq>(&self, value: &T) -> Option<T> {
+        let (loaded, is_whole) = self.damaged(value);
+        assert!(!is_whole || loaded.as_ref() == Some(value));
+        loaded
+    }
+
+    /// What loads, and whether the damage changed nothing.
+    fn damaged<T: Serialize + DeserializeOwned>(&self, value: &T) -> (Option<T>, bool) {
         let saved = if self.as_json { serde_json::to_vec(value).ok() } else { postcard::to_stdvec(value).ok() };
         let saved = saved.expect("every value can be saved");
         let mut bytes = saved.clone();
         self.damage.iter().for_each(|&(index, byte)| bytes[usize::from(index) % saved.len()] = byte);
         bytes.truncate(self.length.map_or(usize::MAX, usize::from));
         let loaded = if self.as_json { serde_json::from_slice(&bytes).ok() } else { postcard::from_bytes(&bytes).ok() };
-        assert!(bytes != saved || loaded.as_ref() == Some(value));
-        loaded
+        (loaded, bytes == saved)
     }
 }

@@ -18,7 +18,7 @@ struct Tally {
 
 impl Tally {
     fn add(&mut self, sprite: &Sprite, sheet: &Sheet, screen: &Image) {
-        let baked = sprite.posed(sheet).bake().expect("the pose is small and finite");
+        let baked = sheet.masks[sprite.frame].posed(sprite.pose()).bake().expect("the pose is small and finite");
         for (index, &[r, g, b, _]) in screen.get_image_data().iter().enumerate() {
             // OpenGL's rows run upward.
             let pixel = ivec2(index as i32 % SIDE, SIDE - 1 - index as i32 / SIDE);

@@ -1,7 +1,4 @@
 //! Runs sequences of public calls on a few masks, and holds each answer to an oracle.
-//!
-//! `BACKEND` names the back end as it prints: `SSE2`, `AVX2`, `AVX-512`. The default is the best.
-#![no_main]
 
 mod maps;
 mod masks;
@@ -10,11 +7,11 @@ mod paths;
 mod queries;
 mod saves;
 mod values;
+mod walkers;
 mod worlds;
 
-use arbitrary::Arbitrary;
-use hitmask::{Backend, Baked, Hits, PairFinder};
-use libfuzzer_sys::fuzz_target;
+use arbitrary::{Arbitrary, Unstructured};
+use hitmask::{Baked, Hits, PairFinder};
 use masks::Sprites;
 
 #[derive(Arbitrary, Debug)]
@@ -26,6 +23,7 @@ enum Call {
     Load(saves::Load),
     Map(maps::Level),
     World(worlds::History),
+    Walk(walkers::Trip),
 }
 
 /// What a game keeps between frames, so that leftovers of one call can spoil the next.
@@ -36,25 +34,20 @@ struct Buffers {
     hits: Hits,
 }
 
-fn pin_backend() {
-    if let Ok(name) = std::env::var("BACKEND") {
-        let backend = Backend::available().find(|backend| backend.to_string() == name);
-        backend.expect("this CPU has that back end").pin().expect("it is available");
-    }
-    eprintln!("back end: {}", Backend::active());
-}
-
-fuzz_target!(init: pin_backend(), |input: (u8, Vec<Call>)| {
-    let (mut sprites, mut buffers) = (Sprites::new(input.0), Buffers::default());
-    for call in input.1.into_iter().take(8) {
+/// Makes the calls that `bytes` spell, and panics at a wrong answer.
+pub fn check(bytes: &[u8]) {
+    let Ok((seed, calls)) = <(u8, Vec<Call>)>::arbitrary_take_rest(Unstructured::new(bytes)) else { return };
+    let (mut sprites, mut buffers) = (Sprites::new(seed), Buffers::default());
+    for call in calls.into_iter().take(8) {
         match call {
             Call::Change(change) => change.check(&mut sprites),
             Call::Query(query) => query.check(&sprites, &mut buffers),
             Call::Move(motion) => motion.check(&sprites),
             Call::Path(path) => path.check(&sprites),
             Call::World(history) => history.check(),
+            Call::Walk(trip) => trip.check(&sprites),
             Call::Map(level) => level.check(),
             Call::Load(load) => load.check(&mut sprites),
         }
     }
-});
+}
