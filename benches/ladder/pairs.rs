@@ -29,7 +29,9 @@ pub fn run(table: &mut Table, sets: &[Set]) {
                 .each_backend(|| total(queries, |query| overlaps(query).into()));
         }
         // It has no early exit, so the kind of art matters little.
-        if ["solid", "thin"].contains(art) { continue; }
+        if ["solid", "thin"].contains(art) {
+            continue;
+        }
         table
             .row(format!("pair: {name} {art}, area"), hits.len())
             .one_thread("per-pixel loop", || total(&hits, |(a, b, at)| a.loop_area(b, at)))

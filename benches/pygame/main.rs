@@ -36,7 +36,10 @@ fn main() -> Outcome<()> {
     let usual = sprites::sets().map_err(|error| format!("HITMASK_SPRITES: {error}"))?;
     let sizes = usual.len();
     for set in usual.into_iter().chain(sprites::other_art()) {
-        sets.push((format!("{} {}", set.name, set.art), sprites.len() as u32..(sprites.len() + set.sprites.len()) as u32));
+        sets.push((
+            format!("{} {}", set.name, set.art),
+            sprites.len() as u32..(sprites.len() + set.sprites.len()) as u32,
+        ));
         sprites.extend(set.sprites);
     }
     let backends: Vec<Backend> = Backend::available().collect();

@@ -28,7 +28,8 @@ pub mod prelude {
     pub use crate::debug::{HitmaskDebugPlugin, HitmaskGizmos};
     pub use crate::events::{CollisionEnd, CollisionStart};
     pub use crate::layers::CollisionLayers;
-    pub use crate::markers::{ColliderDisabled, OneWay, Sensor, SpriteCollider, Swept, Teleported};
+    pub use crate::markers::{ColliderDisabled, OneWay, Sensor, SpriteCollider, Swept};
+    pub use crate::placement::Teleported;
     pub use crate::plugin::{HitmaskPlugin, HitmaskSystems};
     pub use crate::query::{HitData, PointProjection, SpatialQuery, SpatialQueryFilter};
     pub use crate::walker::{Surface, Surfaces, Walker};

@@ -39,10 +39,3 @@ pub struct Sensor;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct ColliderDisabled;
-
-/// Insert it along with a new `Transform`, and that move of the entity and its descendants sweeps nothing and carries
-/// no one. The next step removes it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[component(storage = "SparseSet")]
-pub struct Teleported;

@@ -11,10 +11,10 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{Affine2, Affine3A, IVec2, UVec2, Vec2, Vec3Swizzles};
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use hitmask::{Mask, OwnedShape, snap};
 
-use crate::markers::Teleported;
 use crate::space::Space;
 
 /// No real hierarchy is this deep, and a cycle must not hang.
@@ -159,6 +159,13 @@ pub(crate) fn place_moved(
         }
     });
 }
+
+/// Insert it along with a new `Transform`, and that move of the entity and its descendants sweeps nothing and carries
+/// no one. The next step removes it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[component(storage = "SparseSet")]
+pub struct Teleported;
 
 pub(crate) fn teleport(
     mut commands: Commands,

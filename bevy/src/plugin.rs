@@ -7,9 +7,14 @@ use bevy_ecs::schedule::ScheduleLabel;
 use bevy_log::error;
 use bevy_transform::TransformSystems;
 
-use crate::prelude::*;
+use crate::collider::Collider;
+use crate::events::{CollisionEnd, CollisionStart};
+use crate::layers::CollisionLayers;
+use crate::markers::{ColliderDisabled, OneWay, Sensor, SpriteCollider, Swept};
+use crate::placement::Teleported;
 use crate::space::{Space, Units};
 use crate::sprite::SpriteMasks;
+use crate::walker::{Surfaces, Walker};
 use crate::{events, placement, shapes, walker};
 
 /// Makes colliders collide, and walkers walk.

@@ -3,7 +3,7 @@
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{Affine2, Dir2, IVec2, Isometry2d, Vec2};
+use bevy_math::{DAffine2, DVec2, Dir2, IVec2, Isometry2d, Vec2};
 use bevy_sprite::Anchor;
 use hitmask::{Filter, RayHit, Tile};
 
@@ -35,9 +35,10 @@ const MAX_LENGTH: f32 = (1 << 24) as f32;
 pub struct SpatialQuery<'w, 's> {
     space: Res<'w, Space>,
     solids: Solids<'w, 's>,
+    anchors: Query<'w, 's, &'static Anchor>,
 }
 
-/// Which colliders a [`SpatialQuery`] sees. By default, all.
+/// Which colliders a [`SpatialQuery`] sees. By default, all that are members of some layer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpatialQueryFilter {
     mask: u32,
@@ -135,7 +136,7 @@ impl SpatialQuery<'_, '_> {
         max_distance: f32,
         filter: &SpatialQueryFilter,
     ) -> Option<HitData> {
-        let (shape, motion) = (self.placed(shape, start.into()), self.motion(direction, max_distance)?);
+        let (shape, motion) = (self.placed(shape, Anchor::CENTER, start.into()), self.motion(direction, max_distance)?);
         let ((entity, strike), units) =
             (self.space.world.cast(shape.shape(), motion, filter.core())?, self.space.units);
         let distance = units.to_units(strike.moved).length();
@@ -149,7 +150,7 @@ impl SpatialQuery<'_, '_> {
         place: impl Into<Isometry2d>,
         filter: &SpatialQueryFilter,
     ) -> Vec<Entity> {
-        self.space.world.overlapping(self.placed(shape, place.into()).shape(), filter.core()).collect()
+        self.space.world.overlapping(self.placed(shape, Anchor::CENTER, place.into()).shape(), filter.core()).collect()
     }
 
     /// The colliders that contain a point, such as the mouse.
@@ -170,20 +171,22 @@ impl SpatialQuery<'_, '_> {
         Some(PointProjection { entity, point: units.to_units(point) })
     }
 
-    /// Whether `walker` would be free with another body or in another place, as when it wants to stand up.
+    /// Whether `walker` would be free with another body or in another place, as when it wants to stand up. A mask
+    /// lies about the walker's `Anchor`. The walker's scale is not applied.
     pub fn has_room(&self, walker: Entity, body: &Collider, place: impl Into<Isometry2d>) -> bool {
-        self.solids.leave_room(&self.space, walker, self.placed(body, place.into()))
+        let anchor = self.anchors.get(walker).copied().unwrap_or_default();
+        self.solids.leave_room(&self.space, walker, self.placed(body, anchor, place.into()))
     }
 
     /// The cell and tile of a [`Collider::tile_map`] that has a solid pixel at `point`: to tell spikes from grass.
     ///
-    /// The point of a [`Surface`](crate::Surface) or a [`Contact`](crate::Contact) is in one. That of a ray is on its
-    /// border, so go on a little.
+    /// The point of a [`Surface`](crate::Surface) is in one, as is that of a [`Contact`](crate::Contact) with the map
+    /// first. That of a ray is on its border, so go on a little.
     pub fn tile_at(&self, map: Entity, point: Vec2) -> Option<(IVec2, Tile)> {
         let collider = self.space.world.get(map)?;
-        let center = self.space.units.to_pixels(point).floor() + 0.5;
-        // Just past the centre, where hitmask samples.
-        let pixel = Affine2::from_cols_array(&collider.transform()).inverse().transform_point2(center + 1.0 / 1024.0);
+        // Where hitmask samples that pixel.
+        let sample = self.space.units.to_pixels(point).floor().as_dvec2() + 0.5 + DVec2::new(2048.0, 4096.0).recip();
+        let pixel = DAffine2::from_cols_array(&collider.transform().map(f64::from)).inverse().transform_point2(sample);
         let (cell, tile) =
             collider.tile_map()?.at([0, 0]).tile_at(pixel.is_finite().then(|| pixel.floor().as_ivec2())?)?;
         Some((cell.into(), tile))
@@ -198,8 +201,8 @@ impl SpatialQuery<'_, '_> {
         HitData { entity, distance: origin.distance(point), point, normal: flipped(hit.normal) }
     }
 
-    fn placed(&self, shape: &Collider, place: Isometry2d) -> hitmask::Collider {
-        let LocalShape { shape, to_entity } = shape.local_shape(Anchor::CENTER);
+    fn placed(&self, shape: &Collider, anchor: Anchor, place: Isometry2d) -> hitmask::Collider {
+        let LocalShape { shape, to_entity } = shape.local_shape(anchor);
         hitmask::Collider::new(shape).with_transform(self.space.units.place(place.into(), to_entity).to_cols_array())
     }
 }

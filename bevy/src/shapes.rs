@@ -6,20 +6,31 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, QueryData};
+use bevy_ecs::system::SystemParam;
 use bevy_image::{Image, TextureAtlasLayout};
 use bevy_log::warn;
 use bevy_math::{Mat2, Vec2};
 use bevy_platform::collections::HashSet;
 use bevy_sprite::{Anchor, Sprite};
 
+use crate::collider::Collider;
+use crate::layers::CollisionLayers;
+use crate::markers::{ColliderDisabled, OneWay, SpriteCollider, Swept};
 use crate::placement::{LocalShape, Placement, Transforms, global_of};
-use crate::prelude::*;
 use crate::space::Space;
 use crate::sprite::{SpriteMasks, SpriteShapes};
 
 /// Entities to look at again, for a reason that change detection does not show.
 #[derive(Resource, Default)]
 pub(crate) struct Stale(Vec<Entity>);
+
+impl Stale {
+    /// Leaves each once.
+    fn sort(&mut self) {
+        self.0.sort_unstable();
+        self.0.dedup();
+    }
+}
 
 pub(crate) fn add_observers(app: &mut App) {
     app.add_observer(|it: On<Add<(ColliderDisabled, Disabled)>>, space: ResMut<Space>| withdraw(it.entity, space))
@@ -42,7 +53,7 @@ fn withdraw(entity: Entity, mut space: ResMut<Space>) {
     space.world.remove(entity);
 }
 
-#[derive(bevy_ecs::system::SystemParam)]
+#[derive(SystemParam)]
 struct Notes<'w, 's> {
     colliders: Query<'w, 's, (), (With<Placement>, Allow<Disabled>)>,
     stale: ResMut<'w, Stale>,
@@ -80,8 +91,7 @@ pub(crate) fn follow_assets(
         };
         stale.0.extend(sprites.iter().filter(|(_, sprite)| is_affected(sprite)).map(|(entity, _)| entity));
         // While a fixed step is paused, an image may change in every frame.
-        stale.0.sort_unstable();
-        stale.0.dedup();
+        stale.sort();
     }
 }
 
@@ -108,6 +118,8 @@ pub(crate) fn refresh(
     mut sprites: SpriteShapes,
     mut warnings: Local<Warnings>,
 ) {
+    // A second insertion would erase the move.
+    stale.sort();
     let (space, restated) = (&mut *space, stale.0.len());
     stale.0.extend(reshaped);
     for (number, entity) in stale.0.drain(..).enumerate() {

@@ -61,7 +61,7 @@ pub(crate) fn flipped(vector: impl Into<Vec2>) -> Vec2 {
 
 /// Undoes the error of a quaternion or a change of units, which would make an upright sprite a turned one, or move a
 /// centred one by a pixel.
-fn without_rounding(value: Vec2, error: Vec2) -> Vec2 {
+pub(crate) fn without_rounding(value: Vec2, error: Vec2) -> Vec2 {
     let half = (value * 2.0).round() / 2.0;
     Vec2::select((value - half).abs().cmple(error), half, value)
 }

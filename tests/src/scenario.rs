@@ -8,7 +8,7 @@ use hitmask::{Arena, Circle, HitMap, Hits, Mask, PairFinder, Polygon, Pose, Walk
 use crate::{CheckedWorld, Habits, Picture, Specimen, near, rectangle, scatter, star};
 
 /// What [`scenario_hash`] gives. It may change only along with an answer, or with the scenario.
-pub const SCENARIO_HASH: u64 = 8_085_468_517_144_030_218;
+pub const SCENARIO_HASH: u64 = 12_930_271_546_944_033_556;
 
 /// FNV-1a of the answers as `Debug` prints them, which tells any two floats apart. std's hashers depend on the
 /// width of `usize`.

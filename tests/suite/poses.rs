@@ -98,13 +98,24 @@ fn a_turned_mask_has_the_same_box_whatever_its_history() {
         let mut mask = Picture::random(200, rng).mask();
         for _ in 0..12 {
             let brush = Circle::new(scatter([80.0; 2], 120.0, rng), 70.0 * rng.f32() * rng.f32());
-            if rng.u8(..4) == 0 { mask.draw(brush) } else { mask.erase(brush) }
+            if rng.u8(..4) == 0 {
+                mask.draw(brush)
+            } else {
+                mask.erase(brush)
+            }
             let fresh = Picture::of(&mask).mask();
             for pose in [0.7, 2.3].map(|radians| Pose::default().with_rotation(radians)) {
                 assert_eq!(mask.posed(pose).bounds(), fresh.posed(pose).bounds());
             }
         }
     });
+}
+
+#[test]
+fn vast_sprites_that_interlock_are_told_apart() {
+    let [even, odd] = ["#. .#", ".# #."].map(|rows| Picture::parse(rows).mask());
+    let pose = Pose::default().with_scale([1e6; 2]);
+    assert!(!even.posed(pose).overlaps(odd.posed(pose)));
 }
 
 #[test]

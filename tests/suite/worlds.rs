@@ -266,3 +266,14 @@ fn a_damaged_world_is_refused_or_works() {
         }
     }
 }
+
+#[test]
+fn a_filter_may_query_the_world_from_any_thread() {
+    let mut world = World::new();
+    for round in 0..200 {
+        (0..40).for_each(|key| _ = world.insert(key, Collider::new(Circle::new([(key + round) as f32, 0.0], 0.4))));
+        let is_seen = |key| world.at_point([(key + round) as f32, 0.0], Filter::ALL).eq([key]) && key > 2;
+        let nearest = || assert_eq!(world.nearest([0.0, 0.0], 999.0, Filter::ALL.matching(is_seen)).unwrap().0, 3);
+        std::thread::scope(|scope| [scope.spawn(nearest), scope.spawn(nearest)].map(drop));
+    }
+}

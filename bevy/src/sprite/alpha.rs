@@ -26,6 +26,7 @@ pub enum ImageError {
     /// It has fewer bytes than its size and format need.
     #[error("its data has {actual} bytes, but its size and format need {expected}")]
     #[allow(missing_docs)]
+    #[non_exhaustive]
     ShortData { expected: u64, actual: usize },
     /// hitmask refused it, as when it is past the limits.
     #[error(transparent)]

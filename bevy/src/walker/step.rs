@@ -6,23 +6,24 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_log::error_once;
-use bevy_math::{Affine2, IVec2, Vec2};
+use bevy_math::{Affine2, IVec2, UVec2, Vec2};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
 use hitmask::{Mask, Rect};
 
 use super::{Settings, Solids, Surfaces, Walker};
 use crate::placement::{Families, Placement, global_of};
-use crate::space::{Space, Units, rasterized, seen_from};
+use crate::space::{Space, Units, rasterized, seen_from, without_rounding};
 
-/// A walker's origin is kept on a grid this many times finer than pixels, so that rounding does not add up.
-const SUBPIXELS: f32 = 64.0;
+/// A body is drawn this many pixels in from the corner of its mask. It can then change, or move a little, and the
+/// walker keep its place, its part of a pixel, and whether it is crushed.
+const MARGIN: u32 = 16;
 
 /// What a walker keeps between steps.
 #[derive(Component, Default)]
 pub(crate) struct Stride {
     walker: Option<(Settings, hitmask::Walker)>,
-    /// Its collider as seen from the corner of its box, and the pixels of that.
+    /// Its collider as seen from the corner of its mask, and the pixels of that.
     body: Option<(hitmask::Collider, Mask)>,
 }
 
@@ -32,10 +33,17 @@ impl Stride {
         &mut self,
         (entity, area): (Entity, Rect),
         walker: &Walker,
-        mut motion: Vec2,
+        motion: Vec2,
         space: &Space,
         solids: &Solids,
     ) -> Option<(Vec2, Surfaces)> {
+        let inset = |core: &hitmask::Walker| IVec2::from(area.position).wrapping_sub(core.position().into()).as_uvec2();
+        self.walker.take_if(|(settings, core)| *settings != walker.settings || inset(core).max_element() > 3 * MARGIN);
+        let (_, core) = self.walker.get_or_insert_with(|| {
+            let corner = IVec2::from(area.position).saturating_sub_unsigned(UVec2::splat(MARGIN));
+            (walker.settings, walker.settings.walker_at(corner.into()))
+        });
+        let area = Rect::new(core.position(), inset(core).saturating_add(area.size.into()));
         let collider = seen_from(area, space.world.get(entity)?);
         let (_, body) = match self.body.take().filter(|(old, _)| *old == collider) {
             Some(body) => self.body.insert(body),
@@ -45,10 +53,6 @@ impl Stride {
                 self.body.insert((collider, pixels))
             }
         };
-        // Its box moves when its body changes, and the part of a pixel that it is owed must outlast that.
-        let outdated = self.walker.take_if(|(old, core)| (*old, core.position()) != (walker.settings, area.position));
-        motion += outdated.map_or(Vec2::ZERO, |(_, core)| core.remainder().into());
-        let (_, core) = self.walker.get_or_insert_with(|| (walker.settings, walker.settings.walker_at(area.position)));
         if walker.is_dropping {
             core.drop_through();
         }
@@ -105,7 +109,8 @@ fn shift(
     transforms: &mut Query<(&'static mut Transform, Option<&'static ChildOf>), Allow<Disabled>>,
 ) {
     let origin = units.to_pixels(global_of(entity, &transforms.as_readonly()).translation);
-    let target = units.to_units((origin * SUBPIXELS).round() / SUBPIXELS + pixels);
+    // Or the rounding of each step's change of units would add up.
+    let target = units.to_units(without_rounding(origin, 4.0 * f32::EPSILON * origin.abs() + 1.0 / 8192.0) + pixels);
     let parent = transforms.get(entity).ok().and_then(|(_, child_of)| child_of.map(ChildOf::parent));
     let parent = parent.map_or(Affine2::IDENTITY, |parent| global_of(parent, &transforms.as_readonly()));
     if let Ok((mut transform, _)) = transforms.get_mut(entity) {

@@ -115,7 +115,7 @@ fn a_swept_collider_meets_what_it_passes_unless_it_is_teleported() {
         [100.0, 200.0].map(|y| game.spawn((Sprite::sized(Vec2::new(50.0, 1.0)), SpriteCollider, at(0.0, y + 0.5))));
     let shot = game.spawn(Collider::rectangle(2.0, 2.0));
     game.step();
-    game.entity(shot).insert((Swept, at(0.0, 1000.0)));
+    game.entity(shot).insert((Swept, at(0.0, 1000.0))).insert(CollisionLayers::new(1, 1));
     assert_eq!(game.step(), (2, 0));
     let strikes: Vec<Strike> = game.ask(move |_, pairs| pairs.strikes(shot).collect());
     assert_eq!([strikes[0].entity, strikes[1].entity], walls);
@@ -126,6 +126,23 @@ fn a_swept_collider_meets_what_it_passes_unless_it_is_teleported() {
     assert_eq!(game.step(), (0, 0));
     game.move_to(shot, 0.0, 150.0);
     assert_eq!(game.step(), (1, 0));
+}
+
+#[test]
+fn a_bullet_that_despawns_itself_stops_at_the_first_thing() {
+    for heights in [[100.0, 200.0], [200.0, 100.0]] {
+        let mut game = Game::new();
+        let walls = heights.map(|y| game.spawn((Collider::rectangle(50.0, 1.0), at(0.0, y))));
+        walls.into_iter().for_each(|wall| listen(&mut game, wall));
+        let shot = game.spawn((Collider::circle(1.0), Swept));
+        game.entity(shot)
+            .observe(|it: On<CollisionStart>, mut commands: Commands| commands.entity(it.collider1).despawn());
+        game.update();
+        game.move_to(shot, 0.0, 300.0);
+        game.update();
+        let nearer = walls[usize::from(heights[0] > heights[1])];
+        assert_eq!(heard(&mut game), [("start", nearer, shot), ("end", nearer, shot)]);
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Walkers among other colliders.
 
 use bevy::prelude::*;
+use bevy::sprite::Anchor;
+use bevy_hitmask::hitmask::Mask;
 use bevy_hitmask::prelude::*;
 
 use crate::game::{Game, at};
@@ -106,6 +108,15 @@ fn a_press_crushes_it_and_a_low_roof_leaves_no_room() {
     game.move_to(press, 0.0, 15.0);
     game.update();
     assert!(game.get::<Surfaces>(hero).crushed && game.position(hero).y == 8.0);
+    for width in [6.0, 12.0] {
+        game.entity(hero).insert(Collider::rectangle(width, 16.0));
+        game.update();
+        assert!(game.get::<Surfaces>(hero).crushed && game.position(hero) == Vec2::new(0.0, 8.0));
+    }
+
+    let feet = game.spawn((Sprite::sized(Vec2::splat(4.0)), SpriteCollider, Anchor::BOTTOM_CENTER, at(50.0, 0.0)));
+    let taller = Collider::mask(Mask::from_fn(4, 8, |_| true).unwrap());
+    assert!(game.ask(move |space, _| space.has_room(feet, &taller, Vec2::new(50.0, 0.0))));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The cosine and sine of an angle, the same on every CPU.
 //!
-//! Each rotated sprite needs them in each frame. libm's branch on the size of the angle, which is mispredicted and
-//! costs as much as the rest of a pose.
+//! Each rotated sprite needs them in each frame. libm branches on the size of the angle. That branch is mispredicted,
+//! and costs as much as the rest of a pose.
 
 use std::f64::consts::{PI, TAU};
 

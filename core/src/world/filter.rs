@@ -12,6 +12,7 @@ const MAX_EXCEPTIONS: usize = 8;
 /// (0..6).for_each(|key| _ = world.insert(key, Collider::new(Circle::new([0.0, 0.0], 1.0))));
 /// let filter = Filter::ALL.except(2).matching(|key| key % 2 == 0);
 /// assert!(world.at_point([0.0, 0.0], filter).eq([0, 4]));
+/// assert!(world.at_point([0.0, 0.0], filter.matching(|key| key > 0)).eq([4]));
 /// ```
 #[doc(alias("QueryFilter", "SpatialQueryFilter"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,15 +31,24 @@ impl<K: Copy> Filter<K> {
     pub const fn layers(layers: u32) -> Self {
         Self { layers, exceptions: [None; _], predicate: None }
     }
-
-    /// Only those whose keys pass a test, which is asked of the colliders near each query.
-    #[must_use]
-    pub fn matching<P: Fn(K) -> bool>(self, predicate: P) -> Filter<K, P> {
-        Filter { layers: self.layers, exceptions: self.exceptions, predicate: Some(predicate) }
-    }
 }
 
 impl<K: Copy, P> Filter<K, P> {
+    /// Only those whose keys also pass a test, which is asked of the colliders near each query. The test may query the
+    /// same world, but must not [`walk`](crate::World::walk) in it, which would wait for the query to end.
+    #[must_use]
+    pub fn matching<Q: Fn(K) -> bool + Copy>(self, test: Q) -> Filter<K, impl Fn(K) -> bool + Copy>
+    where
+        P: Fn(K) -> bool + Copy,
+    {
+        let Self { layers, exceptions, predicate } = self;
+        Filter {
+            layers,
+            exceptions,
+            predicate: Some(move |key| predicate.is_none_or(|earlier| earlier(key)) && test(key)),
+        }
+    }
+
     /// Leaves out one collider, such as the one that asks. A filter holds the last 8 keys that it is given; to leave
     /// out more, use [`Filter::matching`].
     #[must_use]

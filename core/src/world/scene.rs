@@ -1,7 +1,7 @@
 //! A world without its keys: all of it that is not generic. Colliders are numbered by their slots.
 
 use std::cmp::Ordering;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, TryLockError};
 
 use super::broad_phase::BroadPhase;
 use super::collider::{Body, Collider, Kind, Layers, Linear, Placement};
@@ -116,7 +116,12 @@ impl Scene {
                 return index;
             }
             drop(index);
-            refresh(&mut self.index.write().unwrap_or_else(PoisonError::into_inner), &self.slots);
+            // A writer that queued would block a query made by a filter's test, whose own query holds a read lock.
+            match self.index.try_write() {
+                Ok(mut index) => refresh(&mut index, &self.slots),
+                Err(TryLockError::Poisoned(index)) => refresh(&mut index.into_inner(), &self.slots),
+                Err(TryLockError::WouldBlock) => std::thread::yield_now(),
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use arbitrary::Arbitrary;
 use fastrand::Rng;
-use hitmask::{Arena, Baked, Capsule, Circle, Edge, Mask, Events, Filter, Polygon, Pose, Rect, TileMap, Walker, World};
+use hitmask::{Arena, Baked, Capsule, Circle, Edge, Events, Filter, Mask, Polygon, Pose, Rect, TileMap, Walker, World};
 use hitmask_tests::{CheckedMap, CheckedWorld, Habits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -44,7 +44,8 @@ impl Load {
         (0..8).for_each(|_| checked.change(habits, rng));
         if let (Some(mut world), _) = self.damaged::<World<u32>>(&checked.world) {
             // A damaged size or move can be vast, and two vast shapes cost each step of a long move.
-            let is_small = |key| world.shape(key).and_then(|it| it.bounds()).is_none_or(|it| it.size[0].max(it.size[1]) < 999);
+            let is_small =
+                |key| world.shape(key).and_then(|it| it.bounds()).is_none_or(|it| it.size[0].max(it.size[1]) < 999);
             if world.keys().all(is_small) {
                 world.update(&mut Events::new());
             }

@@ -55,7 +55,7 @@ impl Axis {
     /// A block's least coordinate, as a whole number and a fraction, given that of its corner.
     #[inline(always)]
     fn least(&self, corner: f64) -> (u32, u32) {
-        // Past this, the whole block is outside any image.
+        // Past this, the whole block is outside any mask, and any map that may be posed.
         let corner = if corner > -1e9 { if corner < 1e9 { corner } else { 1e9 } } else { -1e9 };
         let (nearest, rounded) = nearest_and_value(corner);
         let least = (nearest_whole((corner - rounded) * self.one) as u32)
@@ -109,22 +109,22 @@ pub(super) struct Sampler<'a, T> {
 impl<'a, T: Image> Sampler<'a, T> {
     #[inline(always)]
     pub fn new<I: Ints>(warp: &'a Warp<'a, T>) -> Self {
-        let (rows, outline) = ([warp.to_image.row(0), warp.to_image.row(1)], warp.image.with_octagon(|it| *it));
+        let (rows, octagon) = ([warp.to_image.row(0), warp.to_image.row(1)], warp.image.with_octagon(|it| *it));
         let (axes, mut offsets) = ([Axis::new(rows[0]), Axis::new(rows[1])], [[0; 64]; 2]);
         for first in (0..64).step_by(I::LANES) {
             axes[0].offsets::<I>(first).store(&mut offsets[0][first..]);
             axes[1].offsets::<I>(first).store(&mut offsets[1][first..]);
         }
-        let (half, cuts) = (outline.half + error_bound(warp.to_image), outline.cuts);
+        let (half, cuts) = (octagon.half + error_bound(warp.to_image), octagon.cuts);
         let range = |steps: DVec2, center: f64, half: f64, [before, after]: [f64; 2]| {
             let (shift, reach) = (LAST / 2.0 * (steps.x + steps.y), LAST / 2.0 * (steps.x.abs() + steps.y.abs()));
             [center + (before - after) / 2.0 - shift, half - (before + after) / 2.0 + reach]
         };
         let ranges = [
-            range(rows[0], outline.center.x, half.x, [0.0; 2]),
-            range(rows[1], outline.center.y, half.y, [0.0; 2]),
-            range(rows[0] + rows[1], outline.center.x + outline.center.y, half.x + half.y, [cuts[0], cuts[3]]),
-            range(rows[0] - rows[1], outline.center.x - outline.center.y, half.x + half.y, [cuts[2], cuts[1]]),
+            range(rows[0], octagon.center.x, half.x, [0.0; 2]),
+            range(rows[1], octagon.center.y, half.y, [0.0; 2]),
+            range(rows[0] + rows[1], octagon.center.x + octagon.center.y, half.x + half.y, [cuts[0], cuts[3]]),
+            range(rows[0] - rows[1], octagon.center.x - octagon.center.y, half.x + half.y, [cuts[2], cuts[1]]),
         ];
         Self { warp, axes, offsets, ranges }
     }

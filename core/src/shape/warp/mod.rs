@@ -1,7 +1,8 @@
 //! A bitmap, or a tile map, seen through an affine map: a world pixel is solid when its centre maps back into a solid pixel.
 //!
 //! World pixels are sampled in aligned blocks of 8 × 8. A block's corner is mapped in `f64` and its pixels are
-//! stepped from there in fixed point, so a pixel's answer depends on neither the query nor the back end.
+//! stepped from there in fixed point, so a pixel's answer depends on neither the query nor the back end. `blocks` does
+//! that, `clip` makes slabs of it, and `pair` tests two sprites, mostly by the `shortcuts` and with no block at all.
 
 mod blocks;
 mod clip;
@@ -92,14 +93,20 @@ impl<'a, T: Image> Warp<'a, T> {
 
     /// Judges `area` by the image's pixels in a box round what it maps to.
     pub(crate) fn coverage(&self, area: Bounds) -> Coverage {
+        self.image.coverage(self.image_box(area))
+    }
+
+    /// A box round the image pixels that `area` samples.
+    #[inline(always)]
+    fn image_box(&self, area: Bounds) -> Bounds {
         let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
         let from_anchor = pixel_corner(area.corner()) + half - self.anchor;
         let (middle, stretch) = (self.to_image * from_anchor + self.pivot, self.to_image.abs());
         let rounding = 1e-15 * (stretch * (from_anchor.abs() + half) + self.pivot.abs());
         let reach = stretch * half + steps(self.to_image) * 1e-5 + 1e-7 + rounding;
-        let pixel = |point: DVec2| point.to_array().map(|value| nearest_whole((value - 0.5).clamp(-WORLD, WORLD)));
-        let image = Bounds::spanning(pixel(middle - reach), pixel(middle + reach));
-        self.image.coverage(image)
+        let whole = |value: f64| nearest_whole((value - 0.5).clamp(-WORLD, WORLD));
+        let pixel = |point: DVec2| [whole(point.x), whole(point.y)];
+        Bounds::spanning(pixel(middle - reach), pixel(middle + reach))
     }
 
     /// Clears the bits of the slab at `corner` whose pixels are not solid.

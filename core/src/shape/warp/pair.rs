@@ -37,7 +37,7 @@ fn overlaps<A: Sprite>(a: &A, b: &Warp) -> bool {
     dispatch_parts(
         (&(a, b), u64::from(across) | u64::from(down) << 32),
         (left, top),
-        |(&(a, b), pitch), (left, top)| Probe {
+        |(&(a, b), pitch), (left, top)| LatticeTest {
             a,
             b,
             lattice: Lattice { corner: [left, top], pitch: [pitch as u32, (pitch >> 32) as u32] },
@@ -45,13 +45,13 @@ fn overlaps<A: Sprite>(a: &A, b: &Warp) -> bool {
     )
 }
 
-struct Probe<'a, A> {
+struct LatticeTest<'a, A> {
     a: &'a A,
     b: &'a Warp<'a>,
     lattice: Lattice,
 }
 
-impl<A: Sprite> Kernel for Probe<'_, A> {
+impl<A: Sprite> Kernel for LatticeTest<'_, A> {
     type Output = bool;
 
     #[inline(always)]
@@ -69,15 +69,15 @@ impl<A: Sprite> Kernel for Separation<'_, A> {
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
         let Self(a, b) = self;
-        let (first, second) = (a.outline(b.bounds.corner()), b.outline(b.bounds.corner()));
-        !(first.shuts_out(&second) | second.shuts_out(&first)) && dispatch_parts(a, b, Search)
+        let (first, second) = (a.octagon(b.bounds.corner()), b.octagon(b.bounds.corner()));
+        !(first.shuts_out(&second) | second.shuts_out(&first)) && dispatch_parts(a, b, Subdivision)
     }
 }
 
 /// Halves the shared box, drops each part in which either image is clear, and samples the blocks that remain.
-struct Search<'a, A>(&'a A, &'a Warp<'a>);
+struct Subdivision<'a, A>(&'a A, &'a Warp<'a>);
 
-impl<A: Sprite> Kernel for Search<'_, A> {
+impl<A: Sprite> Kernel for Subdivision<'_, A> {
     type Output = bool;
 
     #[inline(always)]

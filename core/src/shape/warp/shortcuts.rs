@@ -21,7 +21,7 @@ const ONE: u32 = 1 << FRACTION_BITS;
 const ERROR_BOUND: u32 = 5;
 
 /// Past this many image pixels for a world pixel, or from the image to a point, those bounds fail.
-const MAX_STEP: f64 = 8.0;
+const MAX_LATTICE_STEP: f64 = 8.0;
 const MAX_REACH: f64 = (1 << 17) as f64;
 
 /// 4 × 4 world pixels that are spread over a box.
@@ -68,7 +68,7 @@ impl Lattice {
             let pixels = warp.image.bitmap.gather_once::<S>(x.shift_down(FRACTION_BITS), y.shift_down(FRACTION_BITS));
             solid |= (pixels & are_sure(x) & are_sure(y)) << first;
         }
-        let holds = (reach.cmplt(DVec2::splat(MAX_REACH)) & steps.cmple(DVec2::splat(MAX_STEP))).all();
+        let holds = (reach.cmplt(DVec2::splat(MAX_REACH)) & steps.cmple(DVec2::splat(MAX_LATTICE_STEP))).all();
         solid * u64::from(holds)
     }
 }
@@ -90,7 +90,7 @@ fn are_sure<I: Ints>(coordinates: I) -> u64 {
 
 /// An octagon that holds every sample that is solid, in a space of its own.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(super) struct PlacedOctagon {
     octagon: Octagon,
     /// From the world to that space.
     matrix: DMat2,
@@ -98,7 +98,7 @@ pub(super) struct Outline {
     origin: DVec2,
 }
 
-impl Outline {
+impl PlacedOctagon {
     /// Its samples are whole numbers, so they stop half a pixel short of its edges.
     #[inline(always)]
     pub fn of_upright(placed: &Placed, origin: Point) -> Self {

@@ -1,11 +1,11 @@
 //! A warp and an upright mask behind one trait, so that a pair's algorithm is written once.
 
+use super::Warp;
 use super::blocks::{Group, Sampler};
-use super::shortcuts::{Lattice, Outline};
-use super::{Warp, error_bound};
+use super::shortcuts::{Lattice, PlacedOctagon};
 use crate::Mask;
 use crate::bits::used_bytes;
-use crate::geom::{Bounds, Point, difference, pixel_corner};
+use crate::geom::{Bounds, Point, difference};
 use crate::shape::Placed;
 use crate::simd::{Ints, Simd, Words};
 
@@ -17,7 +17,7 @@ pub(super) trait Sprite {
 
     fn bounds(&self) -> Bounds;
     fn on_lattice<S: Simd>(&self, lattice: Lattice) -> u64;
-    fn outline(&self, origin: Point) -> Outline;
+    fn octagon(&self, origin: Point) -> PlacedOctagon;
     /// False only if no world pixel of `area` is solid.
     fn may_hold<W: Words>(&self, area: Bounds) -> bool;
     fn blocks<I: Ints>(&self) -> Self::Blocks<'_>;
@@ -48,17 +48,13 @@ impl Sprite for Warp<'_> {
     }
 
     #[inline(always)]
-    fn outline(&self, origin: Point) -> Outline {
-        Outline::of_warp(self, origin)
+    fn octagon(&self, origin: Point) -> PlacedOctagon {
+        PlacedOctagon::of_warp(self, origin)
     }
 
-    /// It judges by a box round what the area maps to.
     #[inline(always)]
     fn may_hold<W: Words>(&self, area: Bounds) -> bool {
-        let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
-        let middle = self.to_image(pixel_corner(area.corner()) + half);
-        let reach = self.to_image.abs() * half + error_bound(self.to_image);
-        self.image.bitmap.any_in::<W>(Bounds::touched_by([middle - reach, middle + reach]))
+        self.image.bitmap.any_in::<W>(self.image_box(area))
     }
 
     #[inline(always)]
@@ -100,8 +96,8 @@ impl Sprite for Placed<'_> {
     }
 
     #[inline(always)]
-    fn outline(&self, origin: Point) -> Outline {
-        Outline::of_upright(self, origin)
+    fn octagon(&self, origin: Point) -> PlacedOctagon {
+        PlacedOctagon::of_upright(self, origin)
     }
 
     #[inline(always)]
