@@ -9,6 +9,7 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::sprite::SpriteAlphaMode;
 use bevy::window::WindowResolution;
 use bevy_hitmask::prelude::*;
 use fastrand::Rng;
@@ -99,15 +100,28 @@ fn compare(screen: &Image, roots: &[Entity], world: &mut World, tally: &mut Tall
     pixels = differing(pixels, world);
     tally.differing += pixels.len();
     // A difference is the rasteriser's rounding if a tiny move of the sprite would mend it.
+    pixels = unmended(pixels, roots, world);
+    // It can also cover a pixel just past the rectangle, and sample a texel outside `rect` there. Such a pixel is one
+    // that tiny moves put both in and out of the whole rectangle.
+    world.query::<&mut Sprite>().iter_mut(world).for_each(|mut sprite| sprite.alpha_mode = SpriteAlphaMode::Opaque);
+    let both_ways = pixels.iter().flat_map(|&(center, _)| [(center, false), (center, true)]).collect();
+    for (center, _) in unmended(both_ways, roots, world) {
+        println!("the pixel at {center} differs");
+        tally.unexplained += 1;
+    }
+}
+
+/// The pixels that differ after every tiny move of the sprites.
+fn unmended(mut pixels: Vec<(Vec2, bool)>, roots: &[Entity], world: &mut World) -> Vec<(Vec2, bool)> {
     let mut shift = Vec2::ZERO;
     let ring = |radius: f32| (0..16_u8).map(move |step| Vec2::from_angle(f32::from(step) * TAU / 16.0) * radius);
-    for next in [TOLERANCE / 64.0, TOLERANCE / 8.0, TOLERANCE].into_iter().flat_map(ring) {
+    for next in [TOLERANCE / 64.0, TOLERANCE / 8.0, TOLERANCE].into_iter().flat_map(ring).chain([Vec2::ZERO]) {
         for &root in roots {
             world.get_mut::<Transform>(root).expect("a root has one").translation += (next - shift).extend(0.0);
         }
         (pixels, shift) = (differing(pixels, world), next);
     }
-    tally.unexplained += pixels.len();
+    pixels
 }
 
 fn differing(pixels: Vec<(Vec2, bool)>, world: &mut World) -> Vec<(Vec2, bool)> {
