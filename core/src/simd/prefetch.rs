@@ -22,12 +22,28 @@ impl Addresses {
     /// Starts to fetch the item at `index`, which may be past the end.
     #[inline(always)]
     pub fn prefetch(self, index: usize) {
-        let _address = std::ptr::without_provenance::<i8>(self.start.wrapping_add(index.wrapping_mul(self.stride)));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 CPU has the instruction, and it is only a hint, which no address can make fault.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
-        }
+        prefetch_line(self.address(index));
+    }
+
+    /// The same for an item that may cross into a second cache line.
+    #[inline(always)]
+    pub fn prefetch_ends(self, index: usize) {
+        prefetch_line(self.address(index));
+        prefetch_line(self.address(index).wrapping_add(self.stride).wrapping_sub(1));
+    }
+
+    #[inline(always)]
+    fn address(self, index: usize) -> usize {
+        self.start.wrapping_add(index.wrapping_mul(self.stride))
+    }
+}
+
+#[inline(always)]
+fn prefetch_line(_address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has the instruction, and it is only a hint, which no address can make fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::without_provenance(_address));
     }
 }
 

@@ -1,6 +1,8 @@
 //! Which cells of a map are in use, so that a search passes over the others in bulk.
 
-use crate::bits::{low_bits, ones};
+use std::hint::select_unpredictable;
+
+use crate::bits::low_bits;
 use crate::geom::{Bounds, Point};
 
 /// Cells a side in a square that is skipped whole when it is empty.
@@ -53,13 +55,20 @@ impl Occupancy {
                 let bytes = self.bytes[start + row * self.row_bytes..].first_chunk().copied().unwrap_or_default();
                 group |= (u64::from(u32::from_le_bytes(bytes) >> (left & 7)) & wanted) << (row * GROUP[0] as usize);
             }
-            for bit in ones(group & low_bits(GROUP[0] * (cells.bottom - top))) {
-                if visit([left + bit as i64 % GROUP[0], top + bit as i64 / GROUP[0]]) {
-                    return true;
-                }
+            let (mut cells_left, mut is_found) = (group & low_bits(GROUP[0] * (cells.bottom - top)), false);
+            while cells_left != 0 {
+                let bit = i64::from(cells_left.trailing_zeros());
+                is_found = visit([left + bit % GROUP[0], top + bit / GROUP[0]]);
+                // A find and the last cell are each hard to predict, but one or the other is likely.
+                cells_left = select_unpredictable(is_found, 0, cells_left & (cells_left - 1));
             }
-            let is_only_group = (cells.width() <= GROUP[0]) & (cells.height() <= GROUP[1]);
-            corner = if is_only_group { None } else { self.next_group(cells, [left, top]) };
+            if (cells.width() <= GROUP[0]) & (cells.height() <= GROUP[1]) {
+                return is_found;
+            }
+            corner = self.next_group(cells, [left, top]);
+            if is_found {
+                return true;
+            }
         }
         false
     }

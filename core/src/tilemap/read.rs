@@ -6,7 +6,7 @@ use crate::bitmap::pair::Pair;
 use crate::bitmap::slab::SLAB_ROWS;
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference, sum};
-use crate::simd::{Kernel, Simd, Words, dispatch};
+use crate::simd::{Kernel, Simd, Words, dispatch, dispatch_parts};
 
 impl TileMap {
     /// Visits at least the tiles whose solid bounds meet `area`, until `visit` returns true. It gets each one's cell,
@@ -33,8 +33,8 @@ impl TileMap {
                     visit(cell, stamp, sum(self.corner_of(cell), stamp.offset))
                 },
             );
-            if is_found {
-                return true;
+            if self.classes.len() == 1 || is_found {
+                return is_found;
             }
         }
         false
@@ -52,9 +52,8 @@ impl TileMap {
     }
 
     pub(crate) fn overlaps(&self, bitmap: &Bitmap, position: Point) -> bool {
-        self.any_stamp_near(bitmap.bounds().moved(position), |_, stamp, corner| {
-            Pair { a: bitmap, b: &stamp.mask.bitmap, offset: difference(corner, position) }.overlaps()
-        })
+        let [x, y] = position;
+        dispatch_parts((self, bitmap), (x, y), |(map, bitmap), (x, y)| Overlaps { map, bitmap, position: [x, y] })
     }
 
     /// Overwrites whole slabs of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there are
@@ -70,6 +69,28 @@ fn cells_before(pixel: i64, side: i64) -> i64 {
     let rounded_up = pixel.max(0) + side - 1;
     // Most cells are a power of two, and a division would take as long as the rest of a query.
     if side & (side - 1) == 0 { rounded_up >> side.trailing_zeros() } else { rounded_up / side }
+}
+
+struct Overlaps<'a> {
+    map: &'a TileMap,
+    bitmap: &'a Bitmap,
+    position: Point,
+}
+
+impl Kernel for Overlaps<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let Self { map, bitmap, position } = self;
+        map.any_stamp_near(
+            bitmap.bounds().moved(position),
+            #[inline(always)]
+            |_, stamp, corner| {
+                Pair { a: bitmap, b: &stamp.mask.bitmap, offset: difference(corner, position) }.overlaps_on::<S>()
+            },
+        )
+    }
 }
 
 struct Read<'a> {

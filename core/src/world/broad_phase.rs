@@ -80,7 +80,7 @@ impl BroadPhase {
         self.found.clear();
         if let Some(layers) = one_class.filter(|_| slots.changed.len() == slots.len()) {
             if layers.meet(layers) {
-                find_between(&mut self.finder, slots, &slots.changed, None, &mut self.found);
+                self.found.extend(self.finder.find(slots, None).iter().map(|&pair| pair_id(pair)));
             }
         } else if slots.changed.len() * SORTING_PAYS >= slots.len() && self.group(slots) {
             self.find_among_groups(slots);
@@ -149,6 +149,23 @@ fn find_between(
     found.extend(pairs.iter().map(|&[i, j]| pair_id([first[i as usize], lists[1].members[j as usize]])));
 }
 
+/// A dead slot has no area.
+impl List for Slots {
+    fn forms<'s>(&'s self, indices: &[u32], forms: &mut [Form<'s>]) {
+        forms.iter_mut().zip(indices).for_each(|(form, &slot)| self.write_form(slot, form));
+    }
+
+    fn measure(&self, first: usize, boxes: &mut [Bounds]) {
+        for (bounds, (slot, placement)) in boxes.iter_mut().zip(self.slots[first..].iter().zip(&self.placements[first..])) {
+            *bounds = slot.body.bounds(placement);
+        }
+    }
+
+    fn addresses(&self) -> Addresses {
+        Addresses::of(&self.slots)
+    }
+}
+
 struct Members<'a> {
     slots: &'a Slots,
     members: &'a [u32],
@@ -158,12 +175,7 @@ impl List for Members<'_> {
     fn forms<'s>(&'s self, indices: &[u32], forms: &mut [Form<'s>]) {
         indices.iter().for_each(|&index| prefetch(&self.slots.slots, self.members[index as usize] as usize));
         for (form, &index) in forms.iter_mut().zip(indices) {
-            let slot = self.members[index as usize];
-            // Spelt out, so that the usual case writes a few words and not a whole form.
-            match self.slots.body(slot).upright() {
-                Some(placed) => *form = Form::Placed(placed),
-                None => *form = self.slots.form(slot),
-            }
+            self.slots.write_form(self.members[index as usize], form);
         }
     }
 

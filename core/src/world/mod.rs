@@ -132,9 +132,11 @@ impl<K: Copy + Ord + Hash> World<K> {
     /// Moves a collider, and keeps its pivot, rotation and scale. Like each setter, it is false for an unknown key.
     ///
     /// Its *move* runs straight from where it was at the last update, insertion or teleport.
+    #[inline]
     pub fn set_position(&mut self, key: K, position: impl Into<[f32; 2]>) -> bool {
+        let [x, y] = position.into();
         let Some(slot) = self.slot_to_change(key) else { return false };
-        self.scene.set_position(slot, position.into());
+        self.scene.set_position(slot, x, y);
         true
     }
 

@@ -182,7 +182,9 @@ impl Scene {
         self.state.dying.dedup();
     }
 
-    pub fn set_position(&mut self, slot: u32, position: [f32; 2]) {
+    /// An array would be packed into an integer register, and out again.
+    pub fn set_position(&mut self, slot: u32, x: f32, y: f32) {
+        let position = [x, y];
         // A game may set every position in every frame, and those that stay the same are still.
         if self.slots.body(slot).position != position {
             let (body, placement) = self.change(slot);

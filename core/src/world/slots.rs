@@ -68,6 +68,15 @@ impl Slots {
         self.body(slot).form(&self.placements[slot as usize])
     }
 
+    /// [`Self::form`], where the usual case writes a few words and not a whole form.
+    #[inline(always)]
+    pub(super) fn write_form<'s>(&'s self, slot: u32, form: &mut Form<'s>) {
+        match self.body(slot).upright() {
+            Some(placed) => *form = Form::Placed(placed),
+            None => *form = self.form(slot),
+        }
+    }
+
     #[inline(always)]
     pub fn bounds(&self, slot: u32) -> Bounds {
         self.body(slot).bounds(&self.placements[slot as usize])

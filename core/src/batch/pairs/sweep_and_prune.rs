@@ -175,8 +175,8 @@ impl SweepAndPrune<'_> {
     fn keep(&self, band: Band, entry: usize, partner: usize, batch: &mut Batch) {
         let (mine, theirs) = (band.own.indices[entry], band.other.indices[partner]);
         let pair = if band.partners == Partners::InFirst { [theirs, mine] } else { [mine, theirs] };
-        self.addresses[0].prefetch(pair[0] as usize);
-        self.addresses[1].prefetch(pair[1] as usize);
+        self.addresses[0].prefetch_ends(pair[0] as usize);
+        self.addresses[1].prefetch_ends(pair[1] as usize);
         batch.pairs[batch.count % (2 * BATCH)] = pair;
         // Two boxes may share several bands; the one in which their overlap starts reports them.
         let top = band.own.sides[2][entry].max(band.other.sides[2][partner]);
