@@ -65,7 +65,7 @@ pub enum Error {
     NoSuchTile { index: u32, tiles: usize },
 
     /// A Tiled map has no tile layer of this name, or several.
-    #[error("{matches} tile layers are named {name:?}, and one must be: the map's tile layers are {layers:?}")]
+    #[error("{} tile layer is named {name:?}; the map's tile layers are {layers:?}", if *matches == 0 { "no" } else { "more than one" })]
     #[non_exhaustive]
     NoSuchLayer { name: String, matches: usize, layers: Vec<String> },
 

@@ -116,6 +116,8 @@ impl CheckedWorld {
                 let is_swept = a.collider.is_swept() || b.collider.is_swept();
                 let has_met = is_swept && met_on_the_way(a, b, self.pairs.contains(&[i, j]));
                 assert_eq!(self.events.strikes(i).any(|(other, _)| other == j), has_met, "{i} and {j}");
+                let is_new = !self.pairs.contains(&[i, j]) && a.collider.shape().overlaps(b.collider.shape());
+                assert!(has_met || !(is_swept && is_new), "{i} and {j} start with no strike");
                 now.extend((has_met || a.collider.shape().overlaps(b.collider.shape())).then_some([i, j]));
             }
         }
@@ -170,14 +172,16 @@ fn met_on_the_way(a: &Member, b: &Member, was_pair: bool) -> bool {
     let ([a_from, a_to], [b_from, b_to]) = (ends(a), ends(b));
     if !a.has_pixels && !b.has_pixels {
         let motion = [0, 1].map(|it| (a_to[it] - a_from[it]) - (b_to[it] - b_from[it]));
+        if motion == [0.0; 2] {
+            return !was_pair && a.collider.shape().overlaps(b.collider.shape());
+        }
         let start = a.collider.clone().with_position([0, 1].map(|it| a.collider.position()[it] - motion[it]));
         let strike = start.shape().cast(motion, b.collider.shape());
-        return motion != [0.0; 2] && strike.is_some_and(|strike| !(was_pair && strike.t == 0.0));
+        return strike.is_some_and(|strike| !(was_pair && strike.t == 0.0));
     }
     let motion = [0, 1].map(|it| (snap(a_to)[it] - snap(a_from)[it]) - (snap(b_to)[it] - snap(b_from)[it]));
     let (Some(first), Some(second)) = (a.collider.shape().bounds(), b.collider.shape().bounds()) else { return false };
-    if motion == [0, 0]
-        || (0..2).any(|it| first.position[it].abs_diff(second.position[it]) > motion[it].unsigned_abs() + 150)
+    if (0..2).any(|it| first.position[it].abs_diff(second.position[it]) > motion[it].unsigned_abs() + 150)
     {
         return false;
     }

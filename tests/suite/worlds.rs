@@ -85,6 +85,23 @@ fn two_fast_movers_meet_only_if_they_are_there_together() {
 }
 
 #[test]
+fn a_shot_that_appears_in_a_wall_strikes_it() {
+    let figure = |size: u32, at: [f32; 2]| Collider::new(Rect::new([0, 0], [size; 2])).with_position(at);
+    let sprite = |size: u32, at: [f32; 2]| block(size as _, size as _, at);
+    let kinds: [&dyn Fn(u32, [f32; 2]) -> Collider; 2] = [&figure, &sprite];
+    for (shot, wall, first) in (0..8).map(|case| (kinds[case & 1], kinds[case >> 1 & 1], case >> 2)) {
+        let (mut world, colliders) = (World::new(), [shot(4, [98.0, 20.0]).swept(), wall(50, [100.0, 0.0])]);
+        for key in [first, 1 - first] {
+            updated(&mut world);
+            world.insert(key, colliders[key].clone());
+        }
+        let (other, strike) = updated(&mut world).strikes(0).next().unwrap();
+        assert!(other == 1 && strike.started_inside && hitmask_tests::gap(strike.point, [101.0, 22.0]) < 2.0, "{strike:?}");
+        assert_eq!(updated(&mut world).strikes(0).count(), 0);
+    }
+}
+
+#[test]
 fn a_query_sees_each_change_at_once() {
     let (mut world, ray) = (World::new(), |world: &World<u8>| world.raycast([0.0, 1.0], [99.0, 1.0], Filter::ALL));
     world.insert(7, block(2, 2, [50.0, 0.0]));

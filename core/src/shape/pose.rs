@@ -1,6 +1,7 @@
 //! Where and how a sprite is drawn.
 
 use glam::{DMat2, DVec2};
+use wide::f32x4;
 
 use super::warp::SAMPLE;
 use crate::geom::{Point, WORLD, nearest_whole, precise, saturate, turned_x_axis};
@@ -107,14 +108,12 @@ fn snapped(position: [f32; 2]) -> [i32; 2] {
 pub(crate) fn near_landing(position: [f32; 2]) -> ([i32; 2], bool) {
     const ROUNDER: f32 = (3 << 22) as f32;
     const NEAR: f32 = (1 << 22) as f32;
-    let land = |axis: usize| {
-        let sum = position[axis] + ROUNDER;
-        // The fraction is exact. A position that has not passed the sample of the pixel before lands on that.
-        let fraction = position[axis] - (sum - ROUNDER);
-        sum.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32 - i32::from(fraction <= SAMPLE[axis] as f32 - 1.0)
-    };
-    let is_near = (position[0].abs() < NEAR) & (position[1].abs() < NEAR);
-    (if is_near { [land(0), land(1)] } else { [0; 2] }, is_near)
+    let position = f32x4::from([position[0], position[1], 0.0, 0.0]);
+    let nearest = (position + ROUNDER) - ROUNDER;
+    // The fraction is exact. A position that has not passed the sample of the pixel before lands on that.
+    let is_before = (position - nearest).simd_le(f32x4::from([SAMPLE.x as f32 - 1.0, SAMPLE.y as f32 - 1.0, 0.0, 0.0]));
+    let [x, y, ..] = (nearest - (is_before & f32x4::ONE)).fast_trunc_int().to_array();
+    ([x, y], position.abs().simd_lt(NEAR).all())
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use crate::bitmap::pair::Pair;
 use crate::bitmap::slab::SLAB_ROWS;
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference, sum};
-use crate::simd::{Kernel, Simd, Words, dispatch, dispatch_parts};
+use crate::simd::{Kernel, Simd, Words, dispatch, dispatch_parts, prefetch};
 
 impl TileMap {
     /// Visits at least the tiles whose solid bounds meet `area`, until `visit` returns true. It gets each one's cell,
@@ -25,6 +25,8 @@ impl TileMap {
                 top: cells_before(corners.top, height),
                 bottom: cells_before(corners.bottom, height).min(self.size[1]),
             };
+            // They arrive while a branch on the occupancy is being put right.
+            [0, 1].into_iter().for_each(|row| prefetch(&self.cells, self.place_of([cells.left, cells.top + row])));
             let is_found = class.occupancy.any_in(
                 cells,
                 #[inline(always)]

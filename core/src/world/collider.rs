@@ -63,9 +63,6 @@ pub struct Collider {
 pub(crate) struct Body {
     pub shape: Kind,
     pub position: [f32; 2],
-    /// Where an upright mask lands, if `has_corner`.
-    corner: [i32; 2],
-    has_corner: bool,
     pub layers: Layers,
     pub is_swept: bool,
     pub is_one_way: bool,
@@ -124,8 +121,6 @@ impl Collider {
         let mut body = Body {
             shape,
             position: [0.0; 2],
-            corner: [0; 2],
-            has_corner: false,
             layers,
             is_swept: false,
             is_one_way: false,
@@ -270,8 +265,6 @@ impl Body {
     #[inline(always)]
     pub fn move_to(&mut self, position: [f32; 2], placement: &mut Placement) {
         self.position = position;
-        (self.corner, self.has_corner) = near_landing(position);
-        self.has_corner &= self.is_plain;
         if matches!(self.shape, Kind::Rect(_) | Kind::Polygon(_)) {
             placement.follow(self);
         }
@@ -291,11 +284,13 @@ impl Body {
         self.upright().map_or_else(|| self.mapped_form(placement).bounds(), |placed| placed.pixel_bounds())
     }
 
-    /// The quick way to an upright mask.
+    /// The quick way to an upright mask. Its corner is rounded here, where many overlap, and not in the setter, where each
+    /// would wait for the game's own stores.
     #[inline(always)]
     pub fn upright(&self) -> Option<Placed<'_>> {
+        let (corner, is_near) = near_landing(self.position);
         match &self.shape {
-            Kind::Mask(mask) if self.has_corner => Some(mask.at(self.corner)),
+            Kind::Mask(mask) if is_near & self.is_plain => Some(mask.at(corner)),
             _ => None,
         }
     }

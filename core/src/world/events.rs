@@ -36,7 +36,8 @@ impl<K: Copy + Ord> Events<K> {
     /// [`swept`](crate::Collider::swept). A bullet stops at the first.
     ///
     /// Each strike's `point` is where they were then, its `normal` is out of the other, and `moved` is how far this
-    /// one had come. Two that did not move relative to each other have none.
+    /// one had come. One that began in an overlap that no update has reported, as a bullet fired into a wall does,
+    /// has a strike at `t = 0`, whether or not it has moved.
     #[doc(alias("time_of_impact", "toi"))]
     pub fn strikes(&self, key: K) -> impl Iterator<Item = (K, Strike)> {
         let first = self.strikes.partition_point(|strike| strike.0 < key);

@@ -1,14 +1,13 @@
 //! Pairs that met somewhere along their moves. Seen from one of the two, the other moves in a straight line, so this
 //! is a cast by the difference of their motions.
 
-use glam::DVec2;
-
 use super::broad_phase::{Share, in_shares};
 use super::index::outer_box;
 use super::scene::{PairId, Scene, pair_id};
 use super::search::Path;
 use super::slots::Slots;
 use crate::Strike;
+use crate::figure::Figure;
 use crate::geom::{difference, pixel_corner, precise, rounded};
 use crate::motion::cast::cast_pixels;
 use crate::shape::{Form, Raster};
@@ -36,7 +35,7 @@ pub(super) fn find(
 ) {
     let slots = &scene.slots;
     let is_active = |slot: u32| slots.body(slot).is_swept && slots.has_changed(slot);
-    // A swept collider at rest looks for nothing, so whatever moves must look for it.
+    // A swept collider at rest looks for nothing, so whatever changes must look for it.
     let has_resting = slots.changed.iter().filter(|&&slot| is_active(slot)).count() < swept;
     if slots.changed.is_empty() {
         return;
@@ -44,8 +43,7 @@ pub(super) fn find(
     let index = &*scene.index_of_moves();
     let work = |changed: &[u32], share: &mut Share| {
         share.meetings.clear();
-        for &slot in changed.iter().filter(|&&slot| is_active(slot) || has_resting && slots.motion(slot) != DVec2::ZERO)
-        {
+        for &slot in changed.iter().filter(|&&slot| has_resting || is_active(slot)) {
             let (motion, layers) = (slots.motion(slot), slots.layers(slot));
             let Some(corners) = outer_box(&slots.form(slot)).filter(|_| layers.is_in != 0) else { continue };
             let path = Path::new(corners, -motion, scene.state.has_pixels);
@@ -80,13 +78,14 @@ fn meet(slots: &Slots, pair @ [first, second]: [u32; 2], was_pair: &dyn Fn(PairI
     let (mover, obstacle) = (slots.form(a), slots.form(b));
     let (strike, motions, is_old) = if let (Form::Figure(mover), Form::Figure(obstacle)) = (&mover, &obstacle) {
         let motions @ [own, other] = [a, b].map(|slot| slots.motion(slot));
-        let strike = mover.cast(other - own, own - other, obstacle).filter(|_| own != other)?;
+        let strike =
+            if own == other { resting_strike(mover, obstacle) } else { mover.cast(other - own, own - other, obstacle) }?;
         // Figures that touch overlap.
         (strike, motions, strike.t == 0.0)
     } else {
         let motions @ [own, other] = [a, b].map(|slot| slots.whole_motion(slot));
         let start = Raster::from(&mover).moved(difference(other, own));
-        let strike = (own != other).then(|| cast_pixels(start, difference(own, other), Raster::from(&obstacle)))??;
+        let strike = cast_pixels(start, difference(own, other), Raster::from(&obstacle))?;
         (strike, motions.map(pixel_corner), strike.started_inside)
     };
     if is_old && was_pair(pair_id(pair)) {
@@ -103,4 +102,10 @@ fn meet(slots: &Slots, pair @ [first, second]: [u32; 2], was_pair: &dyn Fn(PairI
         Meeting { slot: a, other: b, strike: struck, is_mover: true },
         Meeting { slot: b, other: a, strike: answered, is_mover: false },
     ])
+}
+
+/// For two that do not move apart or together. Its point is in the middle of what their boxes share, whichever is first.
+fn resting_strike(a: &Figure, b: &Figure) -> Option<Strike> {
+    let ([a_min, a_max], [b_min, b_max]) = (a.extent(), b.extent());
+    a.overlaps(b).then(|| Strike::inside_at(rounded(a_min.max(b_min).midpoint(a_max.min(b_max)))))
 }

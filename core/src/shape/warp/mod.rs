@@ -68,7 +68,11 @@ impl<'a, T: Image> Warp<'a, T> {
         let [left, top] = ((middle - SPARE) + before).to_array().map(nearest_whole);
         let [right, bottom] = ((middle + SPARE) + after).to_array().map(nearest_whole);
         let (bounds, anchor) = (Bounds { left, right, top, bottom }, position - SAMPLE);
-        (!bounds.is_empty() && !image.bounds().is_empty()).then_some(Self { image, to_image, anchor, pivot, bounds })
+        // The bounds are the last thing to be ready, so they are looked at only if they can be empty.
+        if image.bounds().is_empty() || (after - before).cmplt(DVec2::ONE).any() && is_empty(bounds) {
+            return None;
+        }
+        Some(Self { image, to_image, anchor, pivot, bounds })
     }
 
     /// Its bounds are all that the image's box touches.
@@ -119,6 +123,12 @@ impl<'a, T: Image> Warp<'a, T> {
     fn to_image(&self, pixel: DVec2) -> DVec2 {
         self.to_image * (pixel - self.anchor) + self.pivot
     }
+}
+
+#[cold]
+#[inline(never)]
+fn is_empty(bounds: Bounds) -> bool {
+    bounds.is_empty()
 }
 
 /// Unlike glam's, it may be asked of any matrix.
