@@ -15,6 +15,7 @@ mod shapes;
 mod space;
 mod sprite;
 mod walker;
+mod warnings;
 
 pub use hitmask;
 pub use prelude::*;

@@ -15,7 +15,7 @@ use crate::placement::Teleported;
 use crate::space::{Space, Units};
 use crate::sprite::SpriteMasks;
 use crate::walker::{Surfaces, Walker};
-use crate::{events, placement, shapes, walker};
+use crate::{events, placement, shapes, walker, warnings};
 
 /// Makes colliders collide, and walkers walk.
 ///
@@ -71,6 +71,7 @@ pub struct HitmaskSystems;
 impl Plugin for HitmaskPlugin {
     fn build(&self, app: &mut App) {
         let systems = (
+            warnings::of_missing_parts,
             shapes::refresh,
             placement::place_moved,
             placement::teleport,

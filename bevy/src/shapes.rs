@@ -8,8 +8,6 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, QueryData};
 use bevy_ecs::system::SystemParam;
 use bevy_image::{Image, TextureAtlasLayout};
-use bevy_log::warn;
-use bevy_math::{Mat2, Vec2};
 use bevy_platform::collections::HashSet;
 use bevy_sprite::{Anchor, Sprite};
 
@@ -19,6 +17,7 @@ use crate::markers::{ColliderDisabled, OneWay, SpriteCollider, Swept};
 use crate::placement::{LocalShape, Placement, Transforms, global_of};
 use crate::space::Space;
 use crate::sprite::{SpriteMasks, SpriteShapes};
+use crate::warnings::Warnings;
 
 /// Entities to look at again, for a reason that change detection does not show.
 #[derive(Resource, Default)]
@@ -138,7 +137,7 @@ pub(crate) fn refresh(
         if !space.world.contains_key(entity) {
             *placement = Placement::new(space, global, to_entity);
             space.world.insert(entity, parts.with_options(hitmask::Collider::new(shape), &placement));
-            warnings.check(&parts, space, entity, placement.to_pixels.matrix2);
+            warnings.check(&parts.name, parts.collider, space, entity, placement.to_pixels.matrix2);
             continue;
         }
         if number < restated {
@@ -157,34 +156,5 @@ impl PartsItem<'_, '_> {
         let collider = collider.with_transform(placement.to_pixels.to_cols_array()).with_layers(memberships, filters);
         let collider = if self.is_swept { collider.swept() } else { collider };
         if self.is_one_way { collider.one_way() } else { collider }
-    }
-}
-
-/// Which mistakes about scale have been pointed out.
-#[derive(Default)]
-pub(crate) struct Warnings {
-    of_ellipse: bool,
-    of_units: bool,
-}
-
-impl Warnings {
-    fn check(&mut self, parts: &PartsItem, space: &Space, entity: Entity, matrix: Mat2) {
-        let (name, scale) = (&parts.name, Vec2::new(matrix.x_axis.length(), matrix.y_axis.length()));
-        let unevenness = (scale.x * scale.x - scale.y * scale.y).abs() + matrix.x_axis.dot(matrix.y_axis).abs();
-        if !self.of_ellipse && parts.collider.is_some_and(Collider::is_round) && unevenness > 1e-3 * scale.x * scale.y {
-            self.of_ellipse = true;
-            warn!(
-                "{name} scales a circle or capsule unevenly, so it takes the greater factor; use a polygon to be exact"
-            );
-        }
-        if !self.of_units
-            && scale.min_element() > 0.0
-            && scale.max_element() < 0.25
-            && let Some(mask) = space.world.get(entity).and_then(|collider| collider.mask().cloned())
-            && (mask.width() as f32 * scale.x).max(mask.height() as f32 * scale.y) < 3.0
-        {
-            self.of_units = true;
-            warn!("{name} covers under 3 pixels of the collision grid; set HitmaskPlugin::with_pixels_per_unit");
-        }
     }
 }

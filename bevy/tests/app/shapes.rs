@@ -65,3 +65,12 @@ fn an_ellipse_is_warned_of() {
     }
     assert_logs_once(&["egg", "unevenly"], || game.steps(2));
 }
+
+#[test]
+fn a_missing_part_is_warned_of() {
+    let mut game = Game::new();
+    game.spawn((Name::new("wraith"), Walker::new(1), Transform::IDENTITY));
+    assert_logs_once(&["wraith", "Walker", "Collider"], || game.steps(2));
+    game.spawn((Name::new("blank"), SpriteCollider));
+    assert_logs_once(&["blank", "until it has a Sprite"], || game.steps(2));
+}
