@@ -181,8 +181,7 @@ fn met_on_the_way(a: &Member, b: &Member, was_pair: bool) -> bool {
     }
     let motion = [0, 1].map(|it| (snap(a_to)[it] - snap(a_from)[it]) - (snap(b_to)[it] - snap(b_from)[it]));
     let (Some(first), Some(second)) = (a.collider.shape().bounds(), b.collider.shape().bounds()) else { return false };
-    if (0..2).any(|it| first.position[it].abs_diff(second.position[it]) > motion[it].unsigned_abs() + 150)
-    {
+    if (0..2).any(|it| first.position[it].abs_diff(second.position[it]) > motion[it].unsigned_abs() + 150) {
         return false;
     }
     let (first, second) = (pixels(a.collider.shape(), first), pixels(b.collider.shape(), second));

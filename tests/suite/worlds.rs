@@ -96,7 +96,10 @@ fn a_shot_that_appears_in_a_wall_strikes_it() {
             world.insert(key, colliders[key].clone());
         }
         let (other, strike) = updated(&mut world).strikes(0).next().unwrap();
-        assert!(other == 1 && strike.started_inside && hitmask_tests::gap(strike.point, [101.0, 22.0]) < 2.0, "{strike:?}");
+        assert!(
+            other == 1 && strike.started_inside && hitmask_tests::gap(strike.point, [101.0, 22.0]) < 2.0,
+            "{strike:?}"
+        );
         assert_eq!(updated(&mut world).strikes(0).count(), 0);
     }
 }

@@ -156,7 +156,9 @@ impl List for Slots {
     }
 
     fn measure(&self, first: usize, boxes: &mut [Bounds]) {
-        for (bounds, (slot, placement)) in boxes.iter_mut().zip(self.slots[first..].iter().zip(&self.placements[first..])) {
+        for (bounds, (slot, placement)) in
+            boxes.iter_mut().zip(self.slots[first..].iter().zip(&self.placements[first..]))
+        {
             *bounds = slot.body.bounds(placement);
         }
     }
@@ -194,8 +196,13 @@ impl Share {
     fn look_up(&mut self, changed: &[u32], slots: &Slots, tree: &RTree) {
         self.found.clear();
         for batch in changed.chunks(BATCH) {
-            let entries: SmallVec<[Entry; BATCH]> =
-                batch.iter().filter_map(|&slot| meeting_entry(slots, slot)).collect();
+            batch.iter().for_each(|&slot| prefetch(&slots.slots, slot as usize));
+            let mut entries = SmallVec::<[Entry; BATCH]>::new();
+            for &slot in batch {
+                if let Some(entry) = meeting_entry(slots, slot) {
+                    entries.push(entry);
+                }
+            }
             self.candidates.clear();
             tree.pairs_with(&entries, &mut self.queue, &mut self.candidates);
             self.candidates.retain(|[slot, other]| slot != other);

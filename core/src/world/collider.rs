@@ -118,14 +118,7 @@ impl Collider {
 
     pub(crate) fn of(shape: Kind) -> Self {
         let layers = Layers { is_in: 1, meets: u32::MAX };
-        let mut body = Body {
-            shape,
-            position: [0.0; 2],
-            layers,
-            is_swept: false,
-            is_one_way: false,
-            is_plain: true,
-        };
+        let mut body = Body { shape, position: [0.0; 2], layers, is_swept: false, is_one_way: false, is_plain: true };
         let mut placement = Placement { given: Linear::NONE, matrix: DMat2::IDENTITY, polygon: None };
         body.move_to([0.0; 2], &mut placement);
         Self { body, placement }

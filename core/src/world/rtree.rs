@@ -11,7 +11,7 @@ use wide::{f32x8, u32x8};
 use super::collider::Layers;
 use crate::bits::ones;
 use crate::polygon::Extent;
-use crate::simd::prefetch;
+use crate::simd::{Kernel, Simd, dispatch, prefetch};
 
 const FANOUT: usize = 8;
 const NONE: u32 = u32::MAX;
@@ -339,19 +339,7 @@ impl RTree {
 
     /// [`Self::find`] for several entries at once, adding the ids of each two that meet to `pairs`.
     pub fn pairs_with(&self, entries: &[Entry], queue: &mut Vec<[u32; 2]>, pairs: &mut Vec<[u32; 2]>) {
-        let Some(root) = self.root else { return };
-        queue.clear();
-        queue.extend((0..entries.len() as u32).map(|index| [index, root]));
-        let mut next = 0;
-        while let Some(&[index, number]) = queue.get(next) {
-            if let Some(&[_, later]) = queue.get(next + 12) {
-                self.prefetch_node(later);
-            }
-            let (entry, node) = (&entries[index as usize], &self.nodes[number as usize]);
-            let (list, first) = if node.is_leaf { (&mut *pairs, entry.id) } else { (&mut *queue, index) };
-            append(list, node.meeting(entry.extent, entry.layers), |lane| [first, node.ids[lane]]);
-            next += 1;
-        }
+        dispatch(PairsWith { tree: self, entries, queue, pairs });
     }
 
     /// Visits slots in about the order of their boxes' `rank`, which is infinite for a box to skip. `visit` gives the
@@ -386,6 +374,36 @@ impl RTree {
                 true => *limit = visit(id),
                 false => self.descend(id, layers, limit, rank, visit),
             }
+        }
+    }
+}
+
+/// A kernel only for the best instructions.
+struct PairsWith<'a> {
+    tree: &'a RTree,
+    entries: &'a [Entry],
+    queue: &'a mut Vec<[u32; 2]>,
+    pairs: &'a mut Vec<[u32; 2]>,
+}
+
+impl Kernel for PairsWith<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let Self { tree, entries, queue, pairs } = self;
+        let Some(root) = tree.root else { return };
+        queue.clear();
+        queue.extend((0..entries.len() as u32).map(|index| [index, root]));
+        let mut next = 0;
+        while let Some(&[index, number]) = queue.get(next) {
+            if let Some(&[_, later]) = queue.get(next + 12) {
+                tree.prefetch_node(later);
+            }
+            let (entry, node) = (&entries[index as usize], &tree.nodes[number as usize]);
+            let (list, first) = if node.is_leaf { (&mut *pairs, entry.id) } else { (&mut *queue, index) };
+            append(list, node.meeting(entry.extent, entry.layers), |lane| [first, node.ids[lane]]);
+            next += 1;
         }
     }
 }

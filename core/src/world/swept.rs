@@ -78,8 +78,11 @@ fn meet(slots: &Slots, pair @ [first, second]: [u32; 2], was_pair: &dyn Fn(PairI
     let (mover, obstacle) = (slots.form(a), slots.form(b));
     let (strike, motions, is_old) = if let (Form::Figure(mover), Form::Figure(obstacle)) = (&mover, &obstacle) {
         let motions @ [own, other] = [a, b].map(|slot| slots.motion(slot));
-        let strike =
-            if own == other { resting_strike(mover, obstacle) } else { mover.cast(other - own, own - other, obstacle) }?;
+        let strike = if own == other {
+            resting_strike(mover, obstacle)
+        } else {
+            mover.cast(other - own, own - other, obstacle)
+        }?;
         // Figures that touch overlap.
         (strike, motions, strike.t == 0.0)
     } else {

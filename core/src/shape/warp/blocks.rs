@@ -80,7 +80,7 @@ impl Axis {
 
 /// Whether one world pixel is solid.
 pub(super) fn pixel<T: Image>(warp: &Warp<T>, [x, y]: Point) -> bool {
-    let (corner, place) = (warp.to_image(pixel_corner([x & -BLOCK, y & -BLOCK])), ((y & 7) * 8 + (x & 7)) as usize);
+    let (corner, place) = (warp.sample_of(pixel_corner([x & -BLOCK, y & -BLOCK])), ((y & 7) * 8 + (x & 7)) as usize);
     let coordinate = |index: usize| {
         let axis = Axis::new(warp.to_image.row(index));
         let (whole, fraction) = axis.least(corner[index]);
@@ -135,8 +135,9 @@ impl<'a, T: Image> Sampler<'a, T> {
         let (corner, mut near) = (pixel_corner(corner), 0_u16);
         let mut group = Group { wholes: [[0; GROUP]; 2], fractions: [[0; GROUP]; 2], near: 0 };
         let places = const { places(COLUMNS) };
+        #[expect(clippy::needless_range_loop, reason = "it indexes the rows of three arrays")]
         for block in 0..GROUP {
-            let DVec2 { x, y } = self.warp.to_image(corner + DVec2::new(places[0][block], places[1][block]));
+            let DVec2 { x, y } = self.warp.sample_of(corner + DVec2::new(places[0][block], places[1][block]));
             (group.wholes[0][block], group.fractions[0][block]) = self.axes[0].least(x);
             (group.wholes[1][block], group.fractions[1][block]) = self.axes[1].least(y);
             let is_in = |value: f64, [middle, half]: [f64; 2]| (value - middle).abs() <= half;

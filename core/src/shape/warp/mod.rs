@@ -120,7 +120,7 @@ impl<'a, T: Image> Warp<'a, T> {
 
     /// Where a world pixel is sampled. Every back end must do these very operations.
     #[inline(always)]
-    fn to_image(&self, pixel: DVec2) -> DVec2 {
+    fn sample_of(&self, pixel: DVec2) -> DVec2 {
         self.to_image * (pixel - self.anchor) + self.pivot
     }
 }

@@ -58,7 +58,7 @@ impl Lattice {
     /// A bit for each point that is surely solid.
     #[inline(always)]
     pub fn on_warp<S: Simd>(self, warp: &Warp) -> u64 {
-        let (start, matrix) = (warp.to_image(pixel_corner(self.corner)), warp.to_image);
+        let (start, matrix) = (warp.sample_of(pixel_corner(self.corner)), warp.to_image);
         let (across, down) = (matrix.x_axis * f64::from(self.pitch[0]), matrix.y_axis * f64::from(self.pitch[1]));
         let (reach, steps) = (start.abs() + 3.0 * (across.abs() + down.abs()), super::steps(matrix));
         let mut solid = 0;
@@ -112,7 +112,7 @@ impl PlacedOctagon {
     pub fn of_warp(warp: &Warp, origin: Point) -> Self {
         let octagon = *warp.image.bitmap.octagon();
         let (half, origin) =
-            (octagon.half + error_bound(warp.to_image), warp.to_image(pixel_corner(origin)) - octagon.center);
+            (octagon.half + error_bound(warp.to_image), warp.sample_of(pixel_corner(origin)) - octagon.center);
         Self { octagon: Octagon { half, ..octagon }, matrix: warp.to_image, origin }
     }
 
