@@ -8,7 +8,7 @@ use hitmask::{Arena, Circle, HitMap, Hits, Mask, PairFinder, Polygon, Pose, Walk
 use crate::{CheckedWorld, Habits, Picture, Specimen, near, rectangle, scatter, star};
 
 /// What [`scenario_hash`] gives. It may change only along with an answer, or with the scenario.
-pub const SCENARIO_HASH: u64 = 12_930_271_546_944_033_556;
+pub const SCENARIO_HASH: u64 = 7_781_557_443_619_262_156;
 
 /// FNV-1a of the answers as `Debug` prints them, which tells any two floats apart. std's hashers depend on the
 /// width of `usize`.

@@ -45,7 +45,7 @@ fn what_cannot_be_placed_is_refused_with_its_cause() {
         (r#""s" tilewidth="8""#, r#""s" tilerendersize="grid" tilewidth="9""#, "scaled"),
         (r#""g""#, r#""g" offsetx="0.5""#, "whole pixels"),
         (r#""a""#, r#""b""#, r#"["g/b"]"#),
-        ("</group>", r#"<layer name="a" width="1" height="1"/></group>"#, "2 tile layers"),
+        ("</group>", r#"<layer name="a" width="1" height="1"/></group>"#, "more than one tile layer"),
     ] {
         let message = open(&MAP.replace(from, to), "a").unwrap_err().to_string();
         assert!(message.contains(cause), "{to}: {message}");
