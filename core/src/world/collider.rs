@@ -274,7 +274,18 @@ impl Body {
 
     #[inline(always)]
     pub fn bounds(&self, placement: &Placement) -> Bounds {
-        self.upright().map_or_else(|| self.mapped_form(placement).bounds(), |placed| placed.pixel_bounds())
+        self.upright().map_or_else(|| self.mapped_bounds(placement), |placed| placed.pixel_bounds())
+    }
+
+    /// A mask is posed in line, so that its inverse map, which bounds do not need, is never worked out.
+    #[inline(never)]
+    fn mapped_bounds(&self, placement: &Placement) -> Bounds {
+        match &self.shape {
+            Kind::Mask(mask) => {
+                Form::posed(mask, placement.matrix, precise(self.position), placement.given.pivot()).bounds()
+            }
+            _ => self.mapped_form(placement).bounds(),
+        }
     }
 
     /// The quick way to an upright mask. Its corner is rounded here, where many overlap, and not in the setter, where each

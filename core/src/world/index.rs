@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 
 use super::rtree::{Entry, RTree};
 use super::slots::Slots;
-use crate::geom::pixel_corner;
+use crate::geom::{Bounds, pixel_corner};
 use crate::polygon::Extent;
 use crate::shape::Form;
 use crate::simd::prefetch;
@@ -22,6 +22,8 @@ pub(super) struct Index {
     pub places: RTree,
     /// The long moves, which would spoil `places` for queries. Only sweeps and walkers need them.
     pub long_moves: RTree,
+    /// By slot, whether its move was long when it was last placed.
+    is_long: Vec<bool>,
     /// The slots that have changed since, perhaps more than once each.
     stale: Vec<u32>,
     is_all_stale: bool,
@@ -65,6 +67,7 @@ impl Index {
             self.stale.clear();
             self.stale.extend(0..slots.len() as u32);
         }
+        self.is_long.resize(slots.len(), false);
         // Building costs about as much as putting a quarter of them in, and undoes the harm of earlier insertions.
         let most = (self.places.insertions() + slots.len() / 4).min(2 * slots.len()) + 64;
         for (number, &slot) in self.stale.iter().enumerate() {
@@ -72,10 +75,10 @@ impl Index {
                 self.places.prefetch_slot(later);
                 prefetch(&slots.slots, later as usize);
             }
-            self.places.set(slot, place(slots, slot));
+            self.places.set(slot, place(slots, slot, &mut self.is_long));
             if self.places.insertions() > most {
                 self.entries.clear();
-                self.entries.extend((0..slots.len() as u32).filter_map(|slot| place(slots, slot)));
+                self.entries.extend((0..slots.len() as u32).filter_map(|slot| place(slots, slot, &mut self.is_long)));
                 self.places.build(&mut self.entries);
                 break;
             }
@@ -84,12 +87,14 @@ impl Index {
         self.is_all_stale = false;
     }
 
+    /// The places must be up to date.
     pub fn refresh_moves(&mut self, slots: &Slots) {
+        let long_move = |slot: u32| if self.is_long[slot as usize] { whole_move(slots, slot) } else { None };
         if let Some(stale) = &mut self.stale_moves {
-            return stale.drain(..).for_each(|slot| self.long_moves.set(slot, long_move(slots, slot)));
+            return stale.drain(..).for_each(|slot| self.long_moves.set(slot, long_move(slot)));
         }
         self.entries.clear();
-        self.entries.extend(slots.changed.iter().filter_map(|&slot| long_move(slots, slot)));
+        self.entries.extend(slots.changed.iter().filter_map(|&slot| long_move(slot)));
         self.long_moves.build(&mut self.entries);
         self.stale_moves = Some(std::mem::take(&mut self.spare_moves));
     }
@@ -101,7 +106,11 @@ pub(super) fn outer_box(form: &Form) -> Option<[DVec2; 2]> {
     if let Form::Figure(_) = form {
         return Some(form.real_box());
     }
-    let bounds = form.bounds();
+    pixel_box(form.bounds())
+}
+
+#[inline(always)]
+fn pixel_box(bounds: Bounds) -> Option<[DVec2; 2]> {
     (!bounds.is_empty()).then(|| [pixel_corner(bounds.corner()), pixel_corner([bounds.right, bounds.bottom])])
 }
 
@@ -133,17 +142,20 @@ pub(super) fn meeting_entry(slots: &Slots, id: u32) -> Option<Entry> {
     (min.x <= max.x && layers.is_in != 0).then(|| Entry { extent: extent(corners), layers, id })
 }
 
-/// A slot's box at the end of its move, its box over the whole move, and whether the move is long.
+/// A slot's box at the end of its move, and its box over the whole move.
 #[inline(always)]
-fn boxes(slots: &Slots, slot: u32) -> Option<([DVec2; 2], [DVec2; 2], bool)> {
-    let end @ [min, max] = outer_box(&slots.form(slot)).filter(|_| slots.layers(slot).is_in != 0)?;
+fn boxes(slots: &Slots, slot: u32) -> Option<[[DVec2; 2]; 2]> {
+    let end = if slots.body(slot).has_pixels() { pixel_box(slots.bounds(slot)) } else { outer_box(&slots.form(slot)) };
+    let end @ [min, max] = end.filter(|_| slots.layers(slot).is_in != 0)?;
     let motion = slots.motion(slot);
-    let whole = [min.min(min - motion), max.max(max - motion)];
-    Some((end, whole, motion.abs().max_element() > LONG_MOVE * (max - min).max_element()))
+    Some([end, [min.min(min - motion), max.max(max - motion)]])
 }
 
+/// A slot's entry in the places. It notes whether that leaves a long move out.
 #[inline(always)]
-fn place(slots: &Slots, slot: u32) -> Option<Entry> {
+fn place(slots: &Slots, slot: u32, is_long: &mut [bool]) -> Option<Entry> {
+    let is_long = &mut is_long[slot as usize];
+    *is_long = false;
     if let Some(end) = upright_extent(slots, slot) {
         let motion = slots.motion(slot).as_vec2();
         // A move on pixels is rounded anyway, and those who follow one allow for that.
@@ -152,11 +164,12 @@ fn place(slots: &Slots, slot: u32) -> Option<Entry> {
             return Some(Entry { extent: whole, layers: slots.layers(slot), id: slot });
         }
     }
-    let (end, whole, is_long) = boxes(slots, slot)?;
-    Some(Entry { extent: extent(if is_long { end } else { whole }), layers: slots.layers(slot), id: slot })
+    let [end @ [min, max], whole] = boxes(slots, slot)?;
+    *is_long = slots.motion(slot).abs().max_element() > LONG_MOVE * (max - min).max_element();
+    Some(Entry { extent: extent(if *is_long { end } else { whole }), layers: slots.layers(slot), id: slot })
 }
 
-fn long_move(slots: &Slots, slot: u32) -> Option<Entry> {
-    let (_, whole, is_long) = boxes(slots, slot)?;
-    is_long.then(|| Entry { extent: extent(whole), layers: slots.layers(slot), id: slot })
+fn whole_move(slots: &Slots, slot: u32) -> Option<Entry> {
+    let [_, whole] = boxes(slots, slot)?;
+    Some(Entry { extent: extent(whole), layers: slots.layers(slot), id: slot })
 }
