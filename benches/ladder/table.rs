@@ -7,7 +7,7 @@ use criterion::{Criterion, SamplingMode, Throughput};
 use hitmask::Backend;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-const SAMPLES: usize = 40;
+const SAMPLES: usize = 20;
 
 pub struct Table {
     criterion: Criterion,
