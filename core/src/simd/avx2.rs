@@ -96,11 +96,18 @@ impl Ints8 {
     fn signs(self) -> u64 {
         detected!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u64
     }
+
+    /// The first four lanes of each vector, and then the last four of each.
+    #[inline(always)]
+    fn to_bytes([a, b, c, d]: [Self; 4]) -> __m256i {
+        detected!(_mm256_packus_epi16(_mm256_packus_epi32(a.0, b.0), _mm256_packus_epi32(c.0, d.0)))
+    }
 }
 
 // SAFETY: `__m256i` is 32 plain bytes.
 unsafe impl Ints for Ints8 {
-    type Table = Self;
+    /// Each row's first 8 pixels, and its next 8, a byte a row in both halves of a vector.
+    type Table = [__m256i; 2];
 
     lanewise! {
         add(a, b) => detected!(_mm256_add_epi32(a, b));
@@ -141,22 +148,34 @@ unsafe impl Ints for Ints8 {
     }
 
     #[inline(always)]
-    fn table(rows: &[u64; 16]) -> Self {
+    fn table(rows: &[u64; 16]) -> Self::Table {
         let [a, b, c, d] =
             [Words4::load(rows), Words4::load(&rows[4..]), Words4::load(&rows[8..]), Words4::load(&rows[12..])];
-        Self(detected!({
+        detected!({
             // Each lane has a row in its low half, and the row 8 below in its high half.
             let first = _mm256_castsi256_ps(_mm256_blend_epi16::<0x22>(a.0, _mm256_slli_epi32::<16>(c.0)));
             let second = _mm256_castsi256_ps(_mm256_blend_epi16::<0x22>(b.0, _mm256_slli_epi32::<16>(d.0)));
-            _mm256_permute4x64_epi64::<0xd8>(_mm256_castps_si256(_mm256_shuffle_ps::<0x88>(first, second)))
-        }))
+            let rows = _mm256_permute4x64_epi64::<0xd8>(_mm256_castps_si256(_mm256_shuffle_ps::<0x88>(first, second)));
+            let transpose = _mm_setr_epi8(0, 4, 8, 12, 2, 6, 10, 14, 1, 5, 9, 13, 3, 7, 11, 15);
+            let bytes = _mm256_shuffle_epi8(rows, _mm256_broadcastsi128_si256(transpose));
+            [
+                _mm256_permutevar8x32_epi32(bytes, Self::load(&[0, 4, 1, 5, 0, 4, 1, 5]).0),
+                _mm256_permutevar8x32_epi32(bytes, Self::load(&[2, 6, 3, 7, 2, 6, 3, 7]).0),
+            ]
+        })
     }
 
     #[inline(always)]
-    fn pick(table: &Self, x: Self, y: Self) -> u64 {
-        let bit = y.add(y).and(Self::splat(16)).add(x);
-        let to_sign = detected!(_mm256_xor_si256(bit.0, Self::splat(31).0));
-        Self(detected!(_mm256_sllv_epi32(_mm256_permutevar8x32_epi32(table.0, y.0), to_sign))).signs()
+    fn pick(&[left, right]: &Self::Table, x: [Self; 4], y: [Self; 4]) -> u64 {
+        let (x, y) = (Self::to_bytes(x), Self::to_bytes(y));
+        let solid = detected!({
+            let is_right = _mm256_slli_epi16::<4>(x);
+            let row = _mm256_blendv_epi8(_mm256_shuffle_epi8(left, y), _mm256_shuffle_epi8(right, y), is_right);
+            let bit = _mm256_shuffle_epi8(Words4::splat(0x8040_2010_0804_0201).0, x);
+            let solid = _mm256_cmpeq_epi8(_mm256_and_si256(row, bit), bit);
+            _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(solid, Self::load(&[0, 4, 1, 5, 2, 6, 3, 7]).0))
+        });
+        (solid as u32).into()
     }
 
     #[inline(always)]

@@ -132,9 +132,14 @@ unsafe impl Ints for Ints16 {
     }
 
     #[inline(always)]
-    fn pick(table: &Self, x: Self, y: Self) -> u64 {
-        let row = detected!(_mm512_permutexvar_epi32(y.0, table.0));
-        detected!(_mm512_test_epi32_mask(_mm512_rorv_epi32(row, x.0), Self::splat(1).0)).into()
+    fn pick(table: &Self, x: [Self; 4], y: [Self; 4]) -> u64 {
+        let mut bits = 0;
+        for vector in 0..4 {
+            let row = detected!(_mm512_permutexvar_epi32(y[vector].0, table.0));
+            let solid = detected!(_mm512_test_epi32_mask(_mm512_rorv_epi32(row, x[vector].0), Self::splat(1).0));
+            bits |= u64::from(solid) << (16 * vector);
+        }
+        bits
     }
 
     #[inline(always)]

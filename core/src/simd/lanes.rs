@@ -99,8 +99,9 @@ pub(crate) unsafe trait Ints: Copy {
 
     /// The first 16 pixels of each row, in the form that [`Self::pick`] reads fastest.
     fn table(rows: &[u64; 16]) -> Self::Table;
-    /// The pixel at each lane's `x` and `y`, which are under 16.
-    fn pick(table: &Self::Table, x: Self, y: Self) -> u64;
+    /// The pixel at each lane's `x` and `y`, which are under 16. Four vectors come at once, so that they can be packed
+    /// into one of bytes.
+    fn pick(table: &Self::Table, x: [Self; 4], y: [Self; 4]) -> u64;
 
     /// Lanes past the last are zero.
     #[inline(always)]

@@ -104,9 +104,12 @@ unsafe impl Ints for Ints4 {
     }
 
     #[inline(always)]
-    fn pick(table: &Self::Table, x: Self, y: Self) -> u64 {
-        let (x, y) = (x.0.to_array(), y.0.to_array());
-        (0..4).fold(0, |bits, lane| bits | Int::pick(table, Int(x[lane]), Int(y[lane])) << lane)
+    fn pick(table: &Self::Table, x: [Self; 4], y: [Self; 4]) -> u64 {
+        let mut bits = 0;
+        for vector in 0..4 {
+            bits |= Int::pick(table, x[vector].0.to_array().map(Int), y[vector].0.to_array().map(Int)) << (4 * vector);
+        }
+        bits
     }
 
     #[inline(always)]

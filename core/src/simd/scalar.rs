@@ -93,8 +93,8 @@ unsafe impl Ints for Int {
     }
 
     #[inline(always)]
-    fn pick(table: &Self::Table, x: Self, y: Self) -> u64 {
-        table[y.0 as usize % 16].wrapping_shr(x.0) & 1
+    fn pick(table: &Self::Table, x: [Self; 4], y: [Self; 4]) -> u64 {
+        (0..4).fold(0, |bits, lane| bits | (table[y[lane].0 as usize % 16].wrapping_shr(x[lane].0) & 1) << lane)
     }
 
     #[inline(always)]

@@ -170,8 +170,11 @@ impl<'a, T: Image> Sampler<'a, T> {
             }
         }
         let table = S::Ints::table(&window);
-        for first in (0..64).step_by(S::Ints::LANES) {
-            let [x, y] = self.in_window(fractions, first);
+        for first in (0..64).step_by(4 * S::Ints::LANES) {
+            let (mut x, mut y) = ([fractions[0]; 4], [fractions[1]; 4]);
+            for vector in 0..4 {
+                [x[vector], y[vector]] = self.in_window(fractions, first + vector * S::Ints::LANES);
+            }
             solid |= S::Ints::pick(&table, x, y) << first;
         }
         solid
