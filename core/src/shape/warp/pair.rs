@@ -16,6 +16,9 @@ use crate::simd::{Kernel, Simd, dispatch_parts};
 /// The side of a group of 4 × 4 blocks.
 const GROUP_SIDE: i64 = 4 * BLOCK;
 
+/// In a larger box, the first lattice is so coarse that a finer one is worth trying before the search.
+const COARSE_AREA: i64 = 64 * 64;
+
 impl Warp<'_> {
     pub(crate) fn overlaps(&self, other: &Warp<'_>) -> bool {
         overlaps(other, self)
@@ -83,8 +86,11 @@ impl<A: Sprite> Kernel for Subdivision<'_, A> {
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
         let Self(a, b) = self;
-        let (first, second) = (a.blocks::<S::Ints>(), b.blocks::<S::Ints>());
         let mut area = a.bounds().intersection(b.bounds);
+        if area.area() > COARSE_AREA && meet_on_finer_lattice::<S>(a, b, area) {
+            return true;
+        }
+        let (first, second) = (a.blocks::<S::Ints>(), b.blocks::<S::Ints>());
         // One half waits for each split on the way down; a side of the world halves at most 43 times.
         let mut waiting = SmallVec::<[Bounds; 96]>::new();
         loop {
@@ -96,11 +102,6 @@ impl<A: Sprite> Kernel for Subdivision<'_, A> {
                     area = near.intersection(area);
                     continue;
                 }
-                // In a large search, the first lattice was too coarse to count for much.
-                let lattice = Lattice::over(area);
-                if waiting.len() > 1 && a.on_lattice::<S>(lattice) & b.on_lattice::<S>(lattice) != 0 {
-                    return true;
-                }
                 if share_a_pixel::<S>(&first, &second, aligned) {
                     return true;
                 }
@@ -109,6 +110,19 @@ impl<A: Sprite> Kernel for Subdivision<'_, A> {
             area = next;
         }
     }
+}
+
+/// Lays a lattice over each quarter of `area`.
+#[inline(always)]
+fn meet_on_finer_lattice<S: Simd>(a: &impl Sprite, b: &Warp, area: Bounds) -> bool {
+    let (x, y, mut shared) = ((area.left + area.right) >> 1, (area.top + area.bottom) >> 1, 0);
+    for (left, right) in [(area.left, x), (x, area.right)] {
+        for (top, bottom) in [(area.top, y), (y, area.bottom)] {
+            let lattice = Lattice::over(Bounds { left, right, top, bottom });
+            shared |= a.on_lattice::<S>(lattice) & b.on_lattice::<S>(lattice);
+        }
+    }
+    shared != 0
 }
 
 /// `area` starts at a block, and fits in a group.
