@@ -1,4 +1,4 @@
-//! Every pair in a crowd, beside broccoli's broad phase with hitmask's own pair test.
+//! Times finding every pair in a crowd, against broccoli's broad phase combined with hitmask's pair test.
 
 use std::hint::black_box;
 
@@ -29,7 +29,7 @@ pub fn run(table: &mut Table, sprites: &[Sprite]) {
     awkward_crowds(table, finder);
 }
 
-/// Crowds that defeat the bands, or share out badly between threads.
+/// Times crowds that are worst cases for the broad phase's horizontal bands, or are hard to divide between threads.
 fn awkward_crowds(table: &mut Table, finder: &mut PairFinder) {
     let mut row = |name: &str, items: usize, work: &(dyn Fn(&mut PairFinder) -> usize + Sync)| {
         table

@@ -1,4 +1,4 @@
-//! One player against a list of trees: the whole ladder, from the per-pixel loop to the hit map.
+//! Times one player against a list of trees with each method, from the per-pixel loop to the hit map.
 
 use std::hint::black_box;
 
@@ -15,10 +15,10 @@ pub fn run(table: &mut Table, sprites: &[Sprite]) {
     else {
         return;
     };
-    // Over twice the width and height at which the rectangles meet, so that a quarter of them do.
+    // Doubling the offsets spreads the trees over four times the area, so a quarter of the bounding boxes overlap.
     let trees: Vec<Offset> = (0..1_000_000).map(|_| player.near(tree, rng).map(|value| 2 * value)).collect();
     for length in [10, 1000, 100_000, 1_000_000] {
-        // Short lists are many different ones, which the branch predictor cannot learn.
+        // A short list is timed as many different lists, so that the branch predictor cannot learn the answers.
         let trees = &trees[..length.max(100_000)];
         let lists = || black_box(trees).chunks(length);
         let mut direct =

@@ -1,5 +1,7 @@
-//! hitmask beside its baselines and peers. `HITMASK_SPRITES=folder cargo bench` uses your own sprites.
+//! Compares hitmask with simple baselines and other libraries. `HITMASK_SPRITES=folder cargo bench` uses your own
+//! sprites.
 
+mod bodies;
 mod crowds;
 mod lists;
 mod maps;
@@ -7,7 +9,9 @@ mod motion;
 mod pairs;
 mod polygons;
 mod poses;
+mod scaling;
 mod shapes;
+mod sight;
 mod sprites;
 mod table;
 mod voxels;
@@ -38,7 +42,10 @@ fn main() -> ExitCode {
     maps::run(&mut table, &sets[0].sprites);
     worlds::run(&mut table, &sets[0].sprites);
     walkers::run(&mut table);
+    bodies::run(&mut table);
+    sight::run(&mut table);
     polygons::run(&mut table);
+    scaling::run(&mut table, middle);
     worst::run(&mut table);
     table.print();
     ExitCode::SUCCESS

@@ -1,4 +1,4 @@
-//! A tile map beside one big mask of the same level.
+//! Compares a tile map with one big mask of the same level.
 
 use std::hint::black_box;
 

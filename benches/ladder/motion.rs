@@ -1,4 +1,4 @@
-//! Sweeps, push-out and rays, beside stepping and searching with one test at a time.
+//! Compares sweeps, push-out and rays with loops that test one position at a time.
 
 use std::hint::black_box;
 

@@ -1,4 +1,4 @@
-//! Two sprites: the per-pixel loop, and then each back end.
+//! Times a pair of sprites with the per-pixel loop, and then with each back end.
 
 use std::hint::black_box;
 
@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::sprites::{Offset, Set, Sprite, pick};
 use crate::table::Table;
 
-/// Enough that the branch predictor cannot learn them.
+/// There are enough queries that the branch predictor cannot learn their answers.
 const QUERIES: usize = 1 << 15;
 
 type Query<'a> = (&'a Sprite, &'a Sprite, Offset);
@@ -52,7 +52,7 @@ fn random_query<'a>(sprites: &'a [Sprite], rng: &mut Rng) -> Query<'a> {
     (a, b, a.near(b, rng))
 }
 
-/// A miss that is one step from a hit, where no early exit helps.
+/// Turns a hit into a miss that is one step away from a hit, where no early exit helps.
 fn backed_off<'a>((a, b, mut at): Query<'a>, rng: &mut Rng) -> Query<'a> {
     let step = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]][rng.usize(..8)];
     while overlaps((a, b, at)) {

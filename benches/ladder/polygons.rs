@@ -1,4 +1,4 @@
-//! Circles and polygons, beside the scalar edge loop and parry2d.
+//! Compares queries on circles and polygons with a scalar loop over the edges, and with parry2d.
 
 use std::f32::consts::TAU;
 use std::hint::black_box;
@@ -46,7 +46,7 @@ pub fn run(table: &mut Table) {
     outlines(table);
 }
 
-/// The masks with the most rings, and with the most vertices beside one another.
+/// Times outlines on the worst masks: those with the most rings, and with the most vertices close together.
 fn outlines(table: &mut Table) {
     let mask = |is_solid: fn(i32, i32) -> bool| {
         Mask::from_fn(1024, 1024, |[x, y]| is_solid(x, y)).expect("the size is within the limits")

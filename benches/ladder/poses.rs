@@ -58,7 +58,7 @@ impl<'a> Drawn<'a> {
         self.sprite.mask.posed(Pose::new(self.position).with_pivot(self.size() / 2.0).with_rotation(self.rotation))
     }
 
-    /// The corners of its box in the world, and a test of a world point.
+    /// Returns the sprite's bounding box in the world, and a function that tests whether a world point is solid.
     fn sampler(self) -> ([Vec2; 2], impl Fn(Vec2) -> bool) {
         let to_world = Affine2::from_angle_translation(self.rotation, self.position)
             * Affine2::from_translation(-self.size() / 2.0);
@@ -73,7 +73,7 @@ impl<'a> Drawn<'a> {
     }
 }
 
-/// The per-pixel loop over the shared box, with its early exit.
+/// The per-pixel loop over the intersection of the bounding boxes. It stops at the first shared pixel.
 fn loop_overlaps(a: Drawn, b: Drawn) -> bool {
     let ((a_box, in_a), (b_box, in_b)) = (a.sampler(), b.sampler());
     let (min, max) = (a_box[0].max(b_box[0]).floor().as_ivec2(), a_box[1].min(b_box[1]).ceil().as_ivec2());

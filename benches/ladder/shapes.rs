@@ -11,7 +11,7 @@ use crate::table::Table;
 
 const KINDS: [&str; 6] = ["upright", "rotated", "rectangle", "circle", "capsule", "polygon"];
 
-/// One shape of each kind round the origin, a sprite near them, and a point farther off.
+/// One shape of each kind around the origin, a sprite near them, and a point farther off.
 struct Case<'a> {
     shapes: [AnyShape<'a>; KINDS.len()],
     other: Placed<'a>,
@@ -42,12 +42,17 @@ pub fn run(table: &mut Table, sprites: &[Sprite]) {
     };
     let cases: Vec<Case> = (0..512).map(case).collect();
     type Query = fn(AnyShape, &Case) -> bool;
-    let queries: [(&str, Query); 5] = [
+    let queries: [(&str, Query); 9] = [
         ("overlaps", |shape, case| shape.overlaps(case.other)),
         ("raycast", |shape, case| shape.raycast(case.point, [0.0; 2]).is_some()),
         ("nearest_to", |shape, case| shape.nearest_to(case.point, 100.0).is_some()),
         ("cast", |shape, case| shape.cast(case.point.map(|along| -along), case.other).is_some()),
         ("contact", |shape, case| shape.contact(case.other).is_some()),
+        ("count", |shape, _| shape.count() > 2000),
+        ("overlap_area", |shape, case| shape.overlap_area(case.other) > 100),
+        ("covers", |shape, case| shape.covers(case.other)),
+        // The slowest case, since no pixel is outside.
+        ("covers itself", |shape, _| shape.covers(shape)),
     ];
     for (name, query) in queries {
         table.row_of_times(format!("shapes: {name}"), cases.len());

@@ -26,11 +26,11 @@ pub struct Sprite {
     image: RgbaImage,
 }
 
-/// The sprites by size, without the sizes of which there are none.
+/// Groups the sprites by size, and leaves out empty groups.
 pub fn sets() -> Result<Vec<Set>, Box<dyn Error>> {
     let (mut sprites, mut art) = (Vec::new(), "yours");
     match std::env::var_os("HITMASK_SPRITES") {
-        // cargo starts a benchmark in its own package, but a user's path is from the workspace.
+        // Cargo runs a benchmark in its package's folder, but a user's path is relative to the workspace.
         Some(folder) => {
             read_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("").join(folder), &mut sprites)?
         }
@@ -42,7 +42,8 @@ pub fn sets() -> Result<Vec<Set>, Box<dyn Error>> {
     Ok(by_size(sprites, art))
 }
 
-/// Kinds of art that fill more of their rectangles than blobs do, and less. There are none beside a user's own.
+/// Returns art that is denser than the blobs, and art that is sparser. Returns nothing if the user supplies the
+/// sprites.
 pub fn other_art() -> Vec<Set> {
     let kinds = [("solid", solid as Painter), ("thin", thin)].into_iter();
     let kinds = kinds.filter(|_| std::env::var_os("HITMASK_SPRITES").is_none());
@@ -76,7 +77,7 @@ fn read_folder(folder: &Path, sprites: &mut Vec<Sprite>) -> Result<(), Box<dyn E
     Ok(())
 }
 
-/// Draws one sprite, as a test of points from (−1, −1) to (1, 1).
+/// Makes a random sprite, as a function that says whether a point between (−1, −1) and (1, 1) is solid.
 type Painter = fn(&mut Rng) -> Box<dyn Fn(f32, f32) -> bool>;
 
 /// Lobed, and filling about half of its rectangle.

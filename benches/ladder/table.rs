@@ -20,9 +20,9 @@ pub struct Table {
 struct Row {
     name: String,
     items: usize,
-    /// Whether the ways are different jobs, each shown by its time.
+    /// Whether the entries are different jobs, so that each shows its time instead of a speed-up.
     has_no_baseline: bool,
-    /// Nanoseconds an item; none where a filter left the way out.
+    /// Each method's name and nanoseconds per item. The time is `None` if a filter skipped the method.
     ways: Vec<(String, Option<f64>)>,
 }
 
@@ -38,7 +38,7 @@ impl Table {
         Self { criterion, one_thread, rows: Vec::new(), notes: Vec::new() }
     }
 
-    /// Starts a row whose ways each do `items` things in one call.
+    /// Starts a row in which each method processes `items` items per call.
     pub fn row(&mut self, name: impl Into<String>, items: usize) -> &mut Self {
         self.rows.push(Row { name: name.into(), items, has_no_baseline: false, ways: Vec::new() });
         self
@@ -60,7 +60,7 @@ impl Table {
         self
     }
 
-    /// On one thread. The last, and fastest, back end stays pinned.
+    /// Times `work` with each back end, on one thread. The last back end, which is the fastest, stays pinned.
     pub fn each_backend<R>(&mut self, mut work: impl FnMut() -> R + Send) -> &mut Self {
         for backend in Backend::available() {
             backend.pin().expect("an available back end can be pinned");
@@ -69,7 +69,7 @@ impl Table {
         self
     }
 
-    /// A figure that is no time, for the end of the table.
+    /// Adds a result that is not a timing to the end of the table.
     pub fn note(&mut self, text: String) {
         self.notes.push(text);
     }
@@ -128,7 +128,7 @@ fn measure<R>(
         });
     });
     group.finish();
-    // Those before the last `SAMPLES` are criterion's warm-up.
+    // All but the last `SAMPLES` samples are criterion's warm-up.
     let mut samples = samples.split_off(samples.len().saturating_sub(SAMPLES));
     samples.sort_by(f64::total_cmp);
     row.ways.push((way.into(), samples.first().copied()));

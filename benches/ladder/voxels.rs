@@ -1,4 +1,4 @@
-//! Pairs of sprites, beside parry2d's `Voxels` with one voxel for each solid pixel.
+//! Compares pairs of sprites with parry2d's `Voxels`, using one voxel for each solid pixel.
 
 use std::f32::consts::TAU;
 use std::hint::black_box;
@@ -20,7 +20,7 @@ struct Collider<'a> {
     voxels: Voxels,
 }
 
-/// `fixed` is upright at the origin, and `other` at `offset`, before it turns about its middle.
+/// `fixed` is unrotated at the origin. `other` is placed at `offset`, and then rotated about its centre.
 struct Pair<'a> {
     fixed: &'a Collider<'a>,
     other: &'a Collider<'a>,

@@ -1,4 +1,4 @@
-//! A thousand walkers on a large tile map, beside rapier's character controller on the same level.
+//! Compares a thousand walkers on a large tile map with rapier's character controller on the same level.
 
 use fastrand::Rng;
 use hitmask::{Collider, Events, Filter, Mask, Tile, TileMap, Walker, World};
@@ -34,7 +34,7 @@ impl Runner {
     }
 }
 
-/// The row of the ground's surface at each border between columns: flats, and slopes of 45°.
+/// Returns the ground's row at each border between columns. The ground is made of flat parts and 45° slopes.
 fn hills(rng: &mut Rng) -> Vec<i32> {
     let mut row = ROWS / 2;
     let next = |_| {
@@ -119,4 +119,17 @@ pub fn run(table: &mut Table) {
             walkers.iter_mut().map(step).filter(|&is_grounded| is_grounded).count()
         });
     }
+
+    // These are in a layer that they do not meet, so they pass through each other as the others do.
+    let character = Collider::new(body).with_walker(Walker::new([0, 0], STEP_HEIGHT).with_max_slope(MAX_SLOPE));
+    for (key, (_, at)) in (1..).zip(&starts) {
+        world.insert(key, character.clone().with_position(at.map(|along| along as f32)).with_layers(2, 1));
+    }
+    let (mut runners, mut events) = (starts, Events::new());
+    table.row_of_times("characters: a step and the update", WALKERS).one_thread("walk_collider", || {
+        for (key, (runner, _)) in (1..).zip(&mut runners) {
+            runner.step(|motion| world.walk_collider(key, motion).is_some_and(|it| it.ground.is_some()));
+        }
+        world.update(&mut events);
+    });
 }

@@ -1,4 +1,4 @@
-//! A world from frame to frame, beside finding every pair afresh.
+//! Compares updating a `World` each frame with finding every pair from scratch.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Inputs whose boxes, or lists, are far larger than their jobs.
+//! Worst cases: inputs whose bounding boxes or lists are far larger than the work that the query needs.
 
 use hitmask::{Circle, Mask, Pose, Walker};
 

@@ -17,15 +17,15 @@ use sprites::{Offset, Sprite};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Two sprites' numbers, and the offset of the second.
+/// The indices of two sprites, and the offset of the second.
 type Query = (u32, u32, Offset);
 
-/// Enough that the branch predictor cannot learn them.
+/// There are enough queries that the branch predictor cannot learn their answers.
 const QUERIES: usize = 1 << 16;
 
 struct Race {
     pygame: Pygame,
-    /// The two fastest that this CPU has.
+    /// The two fastest back ends that this CPU supports.
     backends: Vec<Backend>,
     rows: Vec<(String, Vec<f64>)>,
 }
@@ -89,7 +89,7 @@ fn main() -> Outcome<()> {
 }
 
 impl Race {
-    /// Times the sides in turn, checks that their answers agree, and compares their best rounds.
+    /// Times the two libraries in turn, checks that their answers agree, and compares their best rounds.
     fn row(&mut self, name: &str, routine: &str, queries: &[Query], mut ours: impl FnMut() -> u64) -> Outcome<()> {
         self.pygame.set_queries(queries)?;
         let (mut theirs, mut mine, start) = (f64::MAX, vec![f64::MAX; self.backends.len()], Instant::now());

@@ -1,4 +1,4 @@
-//! The bits of one word.
+//! Bit operations on a 64-bit word.
 
 /// A word with its lowest `count` bits set; `count` is clamped to `0..=64`.
 #[inline(always)]
@@ -16,14 +16,14 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The last set bit before `split`, and the first from there on.
+/// The indices of the last set bit below `split` and of the first set bit at or above it, where they exist.
 #[inline(always)]
 pub(crate) fn either_side(word: u64, split: i64) -> impl Iterator<Item = i64> {
     let (before, after) = (word & low_bits(split), word & !low_bits(split));
     [before.checked_ilog2(), (after != 0).then_some(after.trailing_zeros())].into_iter().flatten().map(i64::from)
 }
 
-/// A bit for each byte that is not zero.
+/// Returns a mask in which bit `i` is set if byte `i` of `word` is not zero.
 #[inline(always)]
 pub(crate) fn used_bytes(word: u64) -> u64 {
     const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;

@@ -61,3 +61,12 @@ fn rewinding_undoes_defeat_and_goes_back_four_seconds_at_most() {
     assert!(number(&game, "lives") > 0);
     assert!((237..=240).contains(&number(&game, "steps rewound")));
 }
+
+#[test]
+fn shots_destroy_a_turret_that_is_in_the_line_of_fire() {
+    let mut game = battle(1);
+    hold(&mut game, &Input::from_arrows(ivec2(1, 0)), 95);
+    assert_eq!(number(&game, "turrets destroyed"), 0);
+    hold(&mut game, &Input::default(), 300);
+    assert_eq!(number(&game, "turrets destroyed"), 1);
+}

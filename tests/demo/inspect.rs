@@ -1,4 +1,4 @@
-//! The inspector, worked with the mouse and the keys.
+//! The inspector, driven by the mouse and the keys.
 
 use demo::{
     game::Game,

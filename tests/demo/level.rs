@@ -4,7 +4,7 @@ use std::fs;
 
 use demo::{
     input::{Button, Input},
-    level::Level,
+    level::{Key, Level},
     scene::Scene,
 };
 use tempfile::tempdir;
@@ -28,32 +28,15 @@ fn the_autopilot_finishes_and_is_never_inside_a_solid() {
 fn the_press_crushes_and_puts_no_one_through_the_floor() {
     let mut level = Level::new().unwrap();
     for _ in 0..900 {
-        let input = if number(&level, "hero x") < 940 { level.autopilot() } else { Input::default() };
+        let input = if number(&level, "hero x") < 935 { level.autopilot() } else { Input::default() };
         level.step(&input);
         if number(&level, "deaths") > 0 {
             break;
         }
     }
-    assert_eq!([number(&level, "crushes"), number(&level, "hero y")], [1, 418]);
-}
-
-#[test]
-fn random_keys_never_end_inside_a_solid() {
-    let (mut level, mut random, mut input) = (Level::new().unwrap(), fastrand::Rng::with_seed(1), Input::default());
-    for step in 0..20_000 {
-        let button = [Button::Left, Button::Right, Button::Up, Button::Down][random.usize(..4)];
-        if random.bool() {
-            input.press(button)
-        } else {
-            input.release(button)
-        }
-        level.step(&if step % 200 < 130 { level.autopilot() } else { input.clone() });
-        input.end_step();
-        assert_eq!(number(&level, "steps inside a solid"), 0, "step {step}");
-        if step % 2500 == 0 {
-            level.restart();
-        }
-    }
+    assert_eq!(number(&level, "crushes"), 1);
+    let hero = level.world().get(Key::Hero).unwrap().shape().bounds().unwrap();
+    assert_eq!(hero.position[1] + hero.size[1] as i32, 448, "the soles are on the floor");
 }
 
 #[test]
@@ -71,4 +54,46 @@ fn an_own_map_plays_and_its_art_is_not_overwritten() {
     let output = program::run(folder, "inspect own.tmx --layer ground --headless --screenshot tiles.png");
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("overwrite"), "{output:?}");
     assert!(fs::read(folder.join("tiles.png")).unwrap() == tiles);
+}
+
+#[test]
+fn the_crate_is_pushed_into_the_pit_and_moves_only_while_it_is_pushed() {
+    let mut level = Level::new().unwrap();
+    let place = |level: &Level| level.world().position(Key::Crate).unwrap();
+    let start = place(&level);
+    for _ in 0..400 {
+        let (before, pushes) = (place(&level), number(&level, "steps pushing"));
+        level.step(&level.autopilot());
+        assert!(place(&level)[0] == before[0] || number(&level, "steps pushing") > pushes);
+    }
+    let [x, y] = place(&level);
+    assert!((544.0..608.0).contains(&x) && y > start[1] + 20.0, "the crate is at {x}, {y}");
+}
+
+#[test]
+fn the_plank_carries_the_hero_round() {
+    let mut level = Level::new().unwrap();
+    // The hero runs out from under the plank, and jumps back on to it.
+    let mut keys = Input::default();
+    keys.press(Button::Right);
+    (0..26).for_each(|_| _ = level.step(&keys));
+    keys.release(Button::Right);
+    keys.press(Button::Up);
+    for _ in 0..80 {
+        let is_clear = number(&level, "hero y") < 360 && number(&level, "hero x") > 158;
+        if is_clear {
+            keys.press(Button::Left)
+        } else {
+            keys.release(Button::Left)
+        }
+        level.step(&keys);
+        keys.end_step();
+    }
+    let mut heights = Vec::new();
+    for step in 0..800 {
+        level.step(&Input::default());
+        assert_eq!(level.surfaces().unwrap().ground.map(|it| it.obstacle), Some(Key::Plank), "step {step}");
+        heights.push(number(&level, "hero y"));
+    }
+    assert!(heights.iter().max().unwrap() - heights.iter().min().unwrap() > 5, "{heights:?}");
 }

@@ -103,7 +103,7 @@ fn trees_come_and_go_at_the_stated_rates() {
         hold(&mut game, &Input::default(), 400);
         number(&game, "trees")
     });
-    // Each lives for (600 + 61) / 2 steps, and 0.05 of steps bring one: 16.5 at a time.
+    // A tree lives for (600 + 61) / 2 steps, and one appears in 5% of steps, so there are 16.5 on average.
     let mean = samples.sum::<i64>() as f64 / 200.0;
     assert!((15.5..17.5).contains(&mean), "{mean}");
 }

@@ -40,9 +40,13 @@ fn the_same_seed_gives_the_same_bytes() {
 #[test]
 fn the_other_scenes_play_headless_and_repeatably() {
     let folder = tempdir().unwrap();
-    for (scene, progress) in
-        [("ball", "wall steps"), ("boat", "buoys"), ("inspect", "shared pixels"), ("terrain", "craters")]
-    {
+    for (scene, progress) in [
+        ("ball", "wall steps"),
+        ("boat", "buoys"),
+        ("inspect", "shared pixels"),
+        ("terrain", "craters"),
+        ("stealth", "pixels uncovered"),
+    ] {
         let [first, again] = [(); 2].map(|()| {
             let summary = summary(folder.path(), &format!("{scene} --headless --seed 7 --screenshot out.png"));
             assert_eq!(field(&summary, "steps"), "600");
@@ -68,14 +72,15 @@ fn with_no_display_it_says_so_and_saves_a_screenshot() {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[test]
 fn a_library_that_does_not_load_is_named_as_the_cause() {
-    // The C library loads, and has none of X's functions. A broken file would be passed over for the system's copy.
+    // The C library stands in for an X library: it loads, but has none of X's functions. A broken file would not do,
+    // because the loader would skip it and use the system's copy.
     let maps = fs::read_to_string("/proc/self/maps").unwrap();
     let stand_in = maps.split_whitespace().find(|word| word.contains("/libc.so") || word.contains("/libc-")).unwrap();
     let report_without = |library: &str| {
         let folder = tempdir().unwrap();
         std::os::unix::fs::symlink(stand_in, folder.path().join(library)).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_demo"));
-        // With no colon, this is no server's address.
+        // This value has no colon, so it cannot be the address of an X server.
         command.env("DISPLAY", "none").env("LD_LIBRARY_PATH", folder.path());
         let output = command.args(["--frames", "5"]).current_dir(folder.path()).output().unwrap();
         let report = String::from_utf8(output.stdout).unwrap();

@@ -15,7 +15,7 @@ use crate::{
 };
 
 const WRONGLY_BLOCKED: [u8; 3] = [255, 150, 0];
-/// The skin that a slide leaves, and the rounding in the summary.
+/// Allows for the small gap that a slide leaves, and for the rounding in the summary.
 const TOLERANCE: f32 = 0.03;
 
 fn ball_game() -> Game {
@@ -116,7 +116,7 @@ fn the_boat_never_crosses_the_painted_shore() {
         let mut rng = Rng::with_seed(seed);
         let track: Vec<Vec2> = (0..6000)
             .map(|step| {
-                // The autopilot takes it round the harbour, and wild steering runs it ashore.
+                // The autopilot takes the boat around the harbour, and wild steering runs it ashore.
                 if step % 300 < 150 {
                     game.step_on_autopilot();
                 } else {
@@ -125,7 +125,7 @@ fn the_boat_never_crosses_the_painted_shore() {
                 position(&game, "boat")
             })
             .collect();
-        // The picture has the boat at its berth and the first buoy, neither of them blue.
+        // In the picture, the boat at its berth and the first buoy hide the blue water.
         let is_hidden = |spot: Vec2| [vec2(322.0, 125.0), vec2(315.0, 300.0)].iter().any(|at| at.distance(spot) < 18.0);
         let hull = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|direction| direction * 12.0);
         for spot in track.iter().flat_map(|&boat| hull.map(|offset| boat + offset)).filter(|&spot| !is_hidden(spot)) {

@@ -110,3 +110,40 @@ fn m_shows_the_normals() {
     game.step(&Input::tap(Button::ShowModel));
     assert!(art::count(&picture(&game), NORMAL) > 20);
 }
+
+#[test]
+fn every_click_fires_even_during_the_reload() {
+    let craters = |clicks_per_step: u32, lets_go: bool| {
+        let (mut game, mut input) = (landed(1), Input::default());
+        input.point_at(vec2(330.0, 590.0));
+        for _ in 0..10 / clicks_per_step {
+            for _ in 0..clicks_per_step {
+                input.press(Button::LeftMouse);
+                if lets_go {
+                    input.release(Button::LeftMouse);
+                }
+            }
+            game.step(&input);
+            input.end_step();
+        }
+        run(&mut game, IVec2::ZERO, 100);
+        value(&game, "craters")
+    };
+    assert_eq!([craters(1, true), craters(2, true), craters(1, false)], [10, 10, 2]);
+}
+
+#[test]
+fn the_top_of_a_post_falls_when_it_is_cut_loose_and_comes_to_rest() {
+    for seed in 0..4 {
+        let mut game = landed(seed);
+        run(&mut game, IVec2::X, 200);
+        let level = value(&game, "player y") as f32 + 15.0;
+        click(&mut game, Button::LeftMouse, vec2(790.0, level));
+        assert_eq!([value(&game, "pieces"), value(&game, "farthest fall")], [1, 0], "seed {seed}");
+        run(&mut game, IVec2::ZERO, 200);
+        let (fall, still) = (value(&game, "farthest fall"), picture(&game));
+        run(&mut game, IVec2::ZERO, 50);
+        assert!(fall > 20 && picture(&game) == still, "seed {seed}: it fell {fall} px");
+        assert_eq!(value(&game, "steps inside the ground"), 0, "seed {seed}");
+    }
+}

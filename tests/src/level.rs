@@ -1,4 +1,4 @@
-//! A tile map beside its oracle: the pixels of each cell, in a plain list.
+//! A tile map together with its oracle, which is a plain list of the pixels in each cell.
 
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ impl CheckedMap {
         checked
     }
 
-    /// Sets, empties or digs somewhere.
+    /// Makes a random edit: sets a cell, empties one, or erases some pixels.
     pub fn edit(&mut self, rng: &mut Rng) {
         let (cell, size) = (self.map.cell_size().map(|it| it as i32), self.map.cells().size.map(|it| it as i32));
         let [column, row] = size.map(|cells| rng.i32(0..cells));
@@ -46,7 +46,10 @@ impl CheckedMap {
                 let (center, radius) = (scatter([left as f32, bottom as f32], 9.0, rng), 9.0 * rng.f32());
                 self.map.erase(Circle::new(center, radius));
                 for (_, pixels) in self.cells.values_mut() {
-                    pixels.retain(|pixel| gap(pixel.map(|value| value as f32 + 0.5), center) > radius.into());
+                    pixels.retain(|&pixel| {
+                        pixel != center.map(|at| at.floor() as i32)
+                            && gap(pixel.map(|value| value as f32 + 0.5), center) > radius.into()
+                    });
                 }
             }
             _ => {

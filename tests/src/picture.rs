@@ -14,7 +14,7 @@ pub fn first_of(pixels: &PixelSet) -> Option<[i32; 2]> {
     Some(first.map(|value| value.clamp(i32::MIN.into(), i32::MAX.into()) as i32))
 }
 
-/// One `bool` a pixel.
+/// An image with one `bool` for each pixel.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
     pub width: i32,
@@ -42,7 +42,8 @@ impl Picture {
         Self::from_fn(mask.width() as i32, mask.height() as i32, |pixel| mask.get(pixel))
     }
 
-    /// Any of several textures, often with a side at a word or vector border, and sometimes empty.
+    /// A picture in one of several textures. Its size is often near a word or SIMD vector boundary, and it is sometimes
+    /// empty.
     pub fn random(max_side: i32, rng: &mut Rng) -> Self {
         let [width, height] = [(); 2].map(|()| match rng.u8(..12) {
             0 => rng.i32(0..3),
@@ -99,7 +100,7 @@ pub fn pixels_of(baked: &Baked) -> PixelSet {
     Picture::of(baked.mask()).solid().map(|[x, y]| [left + i64::from(x), top + i64::from(y)]).collect()
 }
 
-/// The least rectangle round some pixels.
+/// The bounding box of some pixels.
 pub fn rect_round(pixels: impl Iterator<Item = [i32; 2]>) -> Option<Rect> {
     let [left, top, right, bottom] = pixels
         .map(|[x, y]| [x, y, x, y])

@@ -1,4 +1,4 @@
-//! One fixed run of the whole library, for lockstep: its answers must be the same everywhere.
+//! One fixed run of the whole library. Lockstep games need its answers to be the same on every platform.
 
 use std::fmt::{self, Debug, Write};
 
@@ -7,11 +7,11 @@ use hitmask::{Arena, Circle, HitMap, Hits, Mask, PairFinder, Polygon, Pose, Walk
 
 use crate::{CheckedWorld, Habits, Picture, Specimen, near, rectangle, scatter, star};
 
-/// What [`scenario_hash`] gives. It may change only along with an answer, or with the scenario.
-pub const SCENARIO_HASH: u64 = 7_781_557_443_619_262_156;
+/// The expected result of [`scenario_hash`]. It may change only when an answer or the scenario changes.
+pub const SCENARIO_HASH: u64 = 5_080_252_989_400_271_122;
 
-/// FNV-1a of the answers as `Debug` prints them, which tells any two floats apart. std's hashers depend on the
-/// width of `usize`.
+/// An FNV-1a hash of the answers' `Debug` text, which distinguishes any two floats. The standard hashers are not used,
+/// because they depend on the width of `usize`.
 struct Answers(u64);
 
 impl Write for Answers {
@@ -27,7 +27,7 @@ impl Answers {
     }
 }
 
-/// Draws no random `usize`, since those differ between 32 and 64 bits.
+/// Runs the scenario and hashes its answers. It uses no random `usize`, since those differ between 32 and 64 bits.
 pub fn scenario_hash() -> u64 {
     let (answers, rng) = (&mut Answers(0xcbf2_9ce4_8422_2325), &mut Rng::with_seed(7));
     let masks: Vec<Mask> = [20, 60, 170].repeat(8).into_iter().map(|side| Picture::random(side, rng).mask()).collect();
@@ -60,7 +60,7 @@ fn sprites(masks: &[Mask], answers: &mut Answers, rng: &mut Rng) {
     }
 }
 
-/// Long enough to be shared between threads.
+/// The crowds are large enough for the work to be divided between threads.
 fn crowds(masks: &[Mask], answers: &mut Answers, rng: &mut Rng) {
     let (mut finder, mut hits) = (PairFinder::new(), Hits::new());
     let placed: Vec<_> = masks.iter().cycle().take(20_000).map(|mask| mask.at(near([0, 0], 5000, rng))).collect();

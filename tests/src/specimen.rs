@@ -60,7 +60,7 @@ impl Specimen {
         }
     }
 
-    /// For a collider, which gives a mask a place of its own.
+    /// Returns the shape for use in a collider. A mask loses its position or pose, since the collider has its own.
     pub fn owned(&self) -> OwnedShape {
         match self.clone() {
             Self::Placed(mask, _) | Self::Posed(mask, _) => mask.into(),
@@ -98,8 +98,30 @@ impl Specimen {
         }
     }
 
-    /// The pixels within `reach` of the origin whose centres it holds, to be placed at `[-reach; 2]`.
+    /// Rasterises the shape within `reach` of the origin, by pixel centres. The picture's corner belongs at
+    /// `[-reach; 2]`.
     pub fn picture(&self, reach: i32) -> Picture {
-        Picture::from_fn(2 * reach, 2 * reach, |pixel| self.holds(pixel.map(|value| (value - reach) as f32 + 0.5)))
+        Picture::from_fn(2 * reach, 2 * reach, |pixel| self.has_pixel(pixel.map(|value| value - reach)))
     }
+
+    pub fn has_pixel(&self, pixel: [i32; 2]) -> bool {
+        self.holds(pixel.map(|value| value as f32 + 0.5))
+            || match self {
+                Self::Circle(circle) => passes_through(circle.center(), circle.center(), pixel),
+                Self::Capsule(capsule) => passes_through(capsule.start(), capsule.end(), pixel),
+                _ => false,
+            }
+    }
+}
+
+/// Clips the segment to the pixel's square, which lacks its right and bottom sides.
+fn passes_through(from: Point, to: Point, pixel: [i32; 2]) -> bool {
+    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+    for axis in 0..2 {
+        let (start, span) =
+            (f64::from(from[axis]) - f64::from(pixel[axis]), f64::from(to[axis]) - f64::from(from[axis]));
+        let [a, b] = [-1e-12, 1.0 - 1e-9].map(|side| (side - start) / span);
+        (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+    }
+    enters <= leaves
 }

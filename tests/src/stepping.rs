@@ -1,6 +1,6 @@
 //! Brute-force oracles for motion, given any test of whether an offset is blocked.
 
-/// Walks the line one axis step at a time. Gives the last free offset and the one that blocks the next step.
+/// Walks the line one axis step at a time. Returns the last free offset and the one that blocks the next step.
 pub fn stepped([dx, dy]: [i32; 2], is_blocked: impl Fn([i32; 2]) -> bool) -> Option<[[i32; 2]; 2]> {
     let mut at = [0, 0];
     while at != [dx, dy] {

@@ -1,9 +1,9 @@
-//! A warm frame allocates nothing.
+//! Once its buffers have grown, a frame allocates nothing.
 
 use hitmask::{Arena, Baked, Circle, HitMap, Hits, PairFinder, Polygon, Pose, Walker};
 use hitmask_tests::{Picture, Specimen, star, with_threads};
 
-/// On one thread, where the counter sees everything.
+/// Runs on one thread, so that the counter sees every allocation.
 fn assert_warm_frame_allocates_nothing<R>(mut frame: impl FnMut() -> R + Send) {
     with_threads(1, || {
         frame();

@@ -74,7 +74,7 @@ impl Level {
         Self { world, platforms, size, sign }
     }
 
-    /// Gives each frame's position, unmirrored, and how many frames it was grounded, pushed and crushed.
+    /// Returns the unmirrored position in each frame, and the numbers of frames spent grounded, pushed and crushed.
     fn play(mut self, frames: i32, seed: u64) -> (Vec<[i32; 2]>, [i32; 3]) {
         let (rng, sign, mut events) = (&mut Rng::with_seed(seed), self.sign, Events::new());
         let body = Picture::from_fn(10, 18, |[x, y]| seed.is_multiple_of(2) || y < 15 || (2..8).contains(&x)).mask();
@@ -128,9 +128,10 @@ impl Level {
         let [across, down] = motion.map(|along| along.abs().ceil() as i32);
         let own = [0, 1].map(|axis| (after[axis] - before[axis] - surfaces.pushed[axis]).abs());
         assert!(own[0] <= across + down * NUDGE && own[1] <= down + across * STEP + 1, "too far, {case}");
-        // The fastest platform, twice if two hand it on, and the steps that it is shoved over.
+        // The limit is the fastest platform's move, doubled in case two platforms move the walker in one frame, plus
+        // the steps that it is pushed over.
         assert!(surfaces.pushed[0].abs() <= 22 && surfaces.pushed[1].abs() <= 22 + 11 * STEP, "pushed too far, {case}");
-        // There is a way round the still solids, within the box of all that it did.
+        // The walker did not tunnel: there is a path around the static solids, within the bounding box of its moves.
         let slack =
             [surfaces.pushed[0].abs() + across + NUDGE * down, surfaces.pushed[1].abs() + down + STEP * across + 1];
         let is_open = |at: [i32; 2]| {

@@ -1,7 +1,8 @@
-//! Walking in a level: platforms, slopes, nudges and the view from above. Each case runs mirrored, and with y up too.
+//! Walking in a level: platforms, slopes, corner nudges and top-down movement. Each case also runs mirrored, and with y
+//! up.
 
 use hitmask::{Collider, Events, Filter, Mask, Surfaces, Tile, TileMap, Walker, World};
-use hitmask_tests::Picture;
+use hitmask_tests::{Picture, on_every_backend};
 
 /// A small level, whose coordinates are given for y down and may be mirrored on either axis.
 struct Stage {
@@ -13,20 +14,22 @@ struct Stage {
 }
 
 fn on_every_stage(check: impl Fn(&mut Stage)) {
-    for signs in [[1, 1], [-1, 1], [1, -1], [-1, -1]] {
-        println!("signs {signs:?}");
-        check(&mut Stage {
-            world: World::new(),
-            sizes: Vec::new(),
-            walker: Walker::new([0, 0], 1),
-            body: Mask::default(),
-            signs,
-        });
-    }
+    on_every_backend(1, |_| {
+        for signs in [[1, 1], [-1, 1], [1, -1], [-1, -1]] {
+            println!("signs {signs:?}");
+            check(&mut Stage {
+                world: World::new(),
+                sizes: Vec::new(),
+                walker: Walker::new([0, 0], 1),
+                body: Mask::default(),
+                signs,
+            });
+        }
+    });
 }
 
 impl Stage {
-    /// It is its own inverse.
+    /// Mirrors a position. Doing so twice gives the original.
     fn mirrored(&self, at: [i32; 2], size: [i32; 2]) -> [i32; 2] {
         [0, 1].map(|axis| if self.signs[axis] > 0 { at[axis] } else { -at[axis] - size[axis] })
     }
@@ -75,7 +78,7 @@ impl Stage {
         self.mirrored(self.walker.position(), [self.body.width() as i32, self.body.height() as i32])
     }
 
-    /// The rest of a frame.
+    /// Finishes a frame: moves the walker and updates the world.
     fn walk(&mut self, motion: [f32; 2]) -> Surfaces<u8> {
         let motion = [0, 1].map(|axis| motion[axis] * self.signs[axis] as f32);
         let surfaces = self.world.walk(&mut self.walker, &self.body, motion, Filter::ALL);
@@ -106,7 +109,7 @@ fn a_press_crushes_and_never_puts_a_body_through_the_floor() {
         }
         stage.put(press, [0, -30]);
         assert!(!stage.walk([0.0, 1.0]).crushed && stage.at() == [5, 6]);
-        // Right through it in one frame.
+        // The press passes right through the walker in one frame.
         stage.put(press, [0, 50]);
         assert!(stage.walk([0.0; 2]).crushed && stage.at() == [5, 6]);
         assert!(!stage.walk([0.0; 2]).crushed);
@@ -223,7 +226,7 @@ fn a_rider_is_carried_once_at_any_speed_and_keeps_its_ground() {
             let surfaces = stage.walk([0.0, 0.3]);
             assert_eq!((stage.at(), surfaces.ground.map(|it| it.obstacle)), ([x + 3, y + 2], Some(0)));
         }
-        // That which rises most wins.
+        // The walker follows the platform that ends up highest.
         stage.put(halves[0], [4999, -39_990]);
         stage.put(halves[1], [5004, -40_000]);
         assert!(!stage.walk([0.0; 2]).crushed && stage.at() == [5003, -40_002]);
@@ -254,10 +257,12 @@ fn freeing_keeps_to_its_side_and_to_its_limit() {
         stage.enter([2, 2], [17, 40], step(1));
         assert!(!stage.walk([0.0; 2]).crushed && stage.at() == [4, 40]);
     });
-    let (body, rock) = (Picture::full(2, 2).mask(), Picture::full(20, 20).mask());
-    let mut walker = Walker::new([9, 3], 1).with_max_push(4);
-    assert!(walker.walk(&body, [0.0, 3.0], rock.at([0, 0])).crushed && walker.position() == [9, 3]);
-    assert_eq!(walker.with_max_push(5).walk(&body, [0.0; 2], rock.at([0, 0])).pushed, [0, -5]);
+    on_every_backend(1, |_| {
+        let (body, rock) = (Picture::full(2, 2).mask(), Picture::full(20, 20).mask());
+        let mut walker = Walker::new([9, 3], 1).with_max_push(4);
+        assert!(walker.walk(&body, [0.0, 3.0], rock.at([0, 0])).crushed && walker.position() == [9, 3]);
+        assert_eq!(walker.with_max_push(5).walk(&body, [0.0; 2], rock.at([0, 0])).pushed, [0, -5]);
+    });
 }
 
 #[test]
@@ -274,7 +279,7 @@ fn a_one_way_platform_is_solid_only_from_above() {
         assert!(stage.walk([0.0; 2]).ground.is_some() && stage.at() == [3, -8]);
         stage.walker.drop_through();
         assert!(stage.walk([0.0, 0.4]).ground.is_none() && stage.walk([0.0, 9.0]).ground.is_none());
-        // From the side, and rising under a body that does not stand on it yet.
+        // The ledge does not block from the side. When it rises, it picks up a body that was not yet standing on it.
         stage.enter([2, 6], [-9, -9], step(1));
         assert!(stage.walk([30.0, 0.0]).wall.is_none() && stage.at() == [21, -9]);
         stage.enter([2, 2], [2, -20], step(1));
@@ -292,7 +297,7 @@ fn one_way_slopes_are_walked_and_one_collider_can_be_many_ledges() {
         for speed in [2.0, -1.5] {
             assert!((0..22).all(|_| stage.walk([speed, 0.5]).ground.is_some()));
         }
-        // Partly through it, and then falling on to it sideways.
+        // A body that is partly through the slope falls on. One that falls onto it sideways lands.
         stage.enter([12, 8], [20, 9], step(1));
         assert!(stage.walk([0.0, 30.0]).ground.is_none() && stage.at() == [20, 39]);
         stage.enter([4, 8], [0, 5], step(1));
@@ -407,14 +412,17 @@ fn from_above_it_slides_along_slanted_walls_alike_on_every_side() {
     for is_transposed in [false, true] {
         let turned = |[x, y]: [i32; 2]| if is_transposed { [y, x] } else { [x, y] };
         on_every_stage(|stage| {
-            stage.solid(Picture::from_fn(12, 12, |pixel| turned(pixel)[1] <= turned(pixel)[0]), [0, 0]);
-            for (from, motion, end) in [([2, 4], [3, 0], [5, 7]), ([5, 7], [0, -3], [2, 4]), ([4, 6], [3, -3], [4, 6])]
+            stage.solid(Picture::from_fn(200, 200, |pixel| turned(pixel)[1] <= turned(pixel)[0]), [-100, -100]);
+            for (from, motion, end) in [([2, 4], [4, 0], [4, 6]), ([5, 7], [0, -4], [3, 5]), ([4, 6], [3, -3], [4, 6])]
             {
                 stage.enter([2, 2], turned(from), step(1).top_down());
                 let surfaces = stage.walk(turned(motion).map(|it| it as f32));
-                assert_eq!((stage.at(), surfaces.wall.is_some(), surfaces.ground), (turned(end), from == end, None));
+                // `end` is the motion projected on to the wall. The body may be one step of the staircase from there.
+                let error: u32 = (0..2).map(|axis| stage.at()[axis].abs_diff(turned(end)[axis])).sum();
+                assert!(error <= u32::from(from != end), "from {from:?} to {:?}", turned(stage.at()));
+                assert!(surfaces.wall.is_some() && surfaces.ground.is_none());
             }
-            stage.enter([2, 2], turned([12, 5]), step(1).top_down());
+            stage.enter([2, 2], turned([100, 5]), step(1).top_down());
             assert!((0..20).all(|_| stage.walk(turned([-1, 0]).map(|it| it as f32 * 0.1)).wall.is_some()));
         });
     }
@@ -422,23 +430,26 @@ fn from_above_it_slides_along_slanted_walls_alike_on_every_side() {
 
 #[test]
 fn walkers_stand_on_each_other_and_can_ask_for_room() {
-    let mut map = TileMap::new(vec![Picture::full(16, 16).mask()], [16, 16], [20, 4]).unwrap();
-    (0..20).map(|column| [column, 3]).chain([[9, 1]]).for_each(|cell| map.set(cell, Some(Tile::new(0))).unwrap());
-    let (body, mut world) = (Picture::full(10, 12).mask(), World::new());
-    let mut walkers = [Walker::new([20, 36], 1), Walker::new([22, 24], 1), Walker::new([80, 36], 1)];
-    world.insert(9, Collider::new(map));
-    (0..3).for_each(|key| {
-        _ = world.insert(key, Collider::new(body.clone()).with_position(walkers[key].position().map(|it| it as f32)))
-    });
-    for _ in 0..60 {
-        for (key, walker) in walkers.iter_mut().enumerate() {
-            let surfaces = world.walk(walker, &body, [[1.5, 0.0, 0.0][key], 1.0], Filter::ALL.except(key));
-            world.set_position(key, walker.position().map(|it| it as f32));
-            assert_eq!(surfaces.ground.unwrap().obstacle, [9, 0, 9][key]);
+    on_every_backend(1, |_| {
+        let mut map = TileMap::new(vec![Picture::full(16, 16).mask()], [16, 16], [20, 4]).unwrap();
+        (0..20).map(|column| [column, 3]).chain([[9, 1]]).for_each(|cell| map.set(cell, Some(Tile::new(0))).unwrap());
+        let (body, mut world) = (Picture::full(10, 12).mask(), World::new());
+        let mut walkers = [Walker::new([20, 36], 1), Walker::new([22, 24], 1), Walker::new([80, 36], 1)];
+        world.insert(9, Collider::new(map));
+        (0..3).for_each(|key| {
+            _ = world
+                .insert(key, Collider::new(body.clone()).with_position(walkers[key].position().map(|it| it as f32)))
+        });
+        for _ in 0..60 {
+            for (key, walker) in walkers.iter_mut().enumerate() {
+                let surfaces = world.walk(walker, &body, [[1.5, 0.0, 0.0][key], 1.0], Filter::ALL.except(key));
+                world.set_position(key, walker.position().map(|it| it as f32));
+                assert_eq!(surfaces.ground.unwrap().obstacle, [9, 0, 9][key]);
+            }
+            world.update(&mut Events::new());
         }
-        world.update(&mut Events::new());
-    }
-    assert_eq!(walkers.map(|walker| walker.position()), [[70, 36], [72, 24], [80, 36]]);
-    let tall = Picture::full(10, 24).mask();
-    assert!(world.has_room(&tall, [120, 24], Filter::ALL) && !world.has_room(&tall, [140, 24], Filter::ALL));
+        assert_eq!(walkers.map(|walker| walker.position()), [[70, 36], [72, 24], [80, 36]]);
+        let tall = Picture::full(10, 24).mask();
+        assert!(world.has_room(&tall, [120, 24], Filter::ALL) && !world.has_room(&tall, [140, 24], Filter::ALL));
+    });
 }

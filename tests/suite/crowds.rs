@@ -18,7 +18,8 @@ fn all_pairs(first: usize, second: usize, overlaps: impl Fn(usize, usize) -> boo
     pairs.filter(|&[i, j]| overlaps(i, j)).map(|pair| pair.map(|index| index as u32)).collect()
 }
 
-/// Even, in far clumps, in a row, in a column, or piled; with some dead, and sometimes with giants.
+/// Makes a crowd that is spread evenly, in distant clumps, in a row, in a column or in a pile. Some members have no
+/// shape, and some crowds include very large masks.
 fn crowd<'a>(count: usize, small: &'a [Mask], giants: &'a [Mask], rng: &mut Rng) -> Vec<Member<'a>> {
     let (layout, giant_share, clumps) = (rng.u8(..5), [0, 1, 40][rng.usize(..3)], [(); 4].map(|()| any_position(rng)));
     let member = |index: usize| {
@@ -55,7 +56,7 @@ fn crowds_match_the_all_pairs_loop() {
     });
 }
 
-/// The sort takes one pass, wider columns or more passes, by the width of the world.
+/// Depending on the world's width, the sort uses one pass, wider columns or several passes.
 #[test]
 fn a_world_of_any_width_matches_the_all_pairs_loop() {
     let (mut finder, (small, _)) = (PairFinder::new(), masks(&mut Rng::with_seed(4)));
@@ -180,7 +181,7 @@ fn assert_matches_all_pairs<S: Shape>(
     assert_eq!(finder.between(a, |&s| s, b, |&s| s), all_pairs(cut, count - cut, |i, j| overlaps(a[i], b[j])));
 }
 
-/// Whole multiples of the unit, so that many shapes only touch.
+/// Positions are whole multiples of the unit, so that many shapes only just touch.
 #[test]
 fn crowds_in_any_unit_match_the_all_pairs_loop() {
     let (mut finder, dot) = (PairFinder::new(), Picture::full(1, 1).mask());
@@ -203,7 +204,7 @@ fn crowds_in_any_unit_match_the_all_pairs_loop() {
             finder.between(&circles, |&circle| circle, &polygons, |polygon| polygon),
             all_pairs(count, count, |i, j| polygons[j].overlaps_circle(circles[i]))
         );
-        // Round a pixel's centre, which is all of it that a circle can meet.
+        // Shift the circles to a pixel's centre, since that is the only point of a pixel that a circle can hit.
         let circles: Vec<Circle> =
             circles.iter().map(|c| Circle::new(c.center().map(|v| v + 0.5), c.radius())).collect();
         let dots: Vec<Placed> = (0..count).map(|_| dot.at(near([0, 0], 1, rng))).collect();
@@ -268,7 +269,8 @@ fn piles_and_bars_that_miss_cost_only_their_number() {
 fn a_warm_frame_in_small_units_allocates_nothing() {
     let circles: Vec<Circle> =
         (0..5000).map(|i| Circle::new([i % 70, i / 70].map(|v| v as f32 / 128.0), 0.004)).collect();
-    // How far the bands get before they give up depends on the back end, so no other test may change it meanwhile.
+    // The point at which the banded sweep gives up depends on the back end, so no other test may change the back end
+    // meanwhile.
     on_every_backend(1, |_| {
         let mut finder = PairFinder::new();
         let mut frame =

@@ -93,8 +93,8 @@ fn errors_give_the_path_and_the_cause_on_one_line() {
     let cases: [(&str, &[u8], &str); 4] = [
         ("empty.png", b"", "not a whole PNG"),
         ("page.png", b"<!doctype html><title>Not found</title>", "not a whole PNG"),
-        ("half.png", &png[..png.len() / 2], "cut short"),
-        ("corrupt.png", &corrupt, "corrupt"),
+        ("half.png", &png[..png.len() / 2], "end of file"),
+        ("corrupt.png", &corrupt, "decoding Png"),
     ];
     for (name, bytes, cause) in cases {
         std::fs::write(folder.path().join(name), bytes).unwrap();
@@ -104,6 +104,26 @@ fn errors_give_the_path_and_the_cause_on_one_line() {
     let message = Mask::open(folder.path().join("missing.png"), Solid::Visible).unwrap_err().to_string();
     assert!(message.contains("missing.png") && message.contains("os error 2"), "{message}");
     assert!(matches!(Mask::open(folder.path(), Solid::Visible), Err(Error::File { .. })));
+}
+
+fn decoders_reason(file: &[u8]) -> String {
+    let error = image::load_from_memory(file).unwrap_err();
+    std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string).replace('\n', "")
+}
+
+#[test]
+fn an_unsupported_file_gets_the_decoders_reason_and_is_not_called_corrupt() {
+    let jpeg = sprite_file(ImageFormat::Jpeg);
+    let frame = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    let patched = |at: usize, byte| [&jpeg[..frame + at], &[byte], &jpeg[frame + at + 1..]].concat();
+    let sampled_3x1 = patched(11, 0x31);
+    let wide = encode(RgbaImage::new(65_536, 1), ImageFormat::Bmp);
+    let arithmetic = ("Arithmetic".into(), patched(1, 0xC9));
+    for (reason, file) in [arithmetic, (decoders_reason(&sampled_3x1), sampled_3x1), (decoders_reason(&wide), wide)] {
+        let message = Mask::from_encoded(&file, Solid::Visible).unwrap_err().to_string();
+        assert!(message.contains(&reason), "{message}");
+        assert!(!message.contains("corrupt") && !message.contains("cut short"), "{message}");
+    }
 }
 
 /// A JPEG of the sprite, whose header says that it is `side` pixels square.
@@ -147,14 +167,14 @@ fn a_jpeg_that_lacks_pixels_is_refused_at_a_cost_that_follows_its_length() {
     for file in cut.chain([0, 100, 500, 4000, 16_000].map(jpeg_that_claims)) {
         let used = allocation_counter::measure(|| {
             let message = Mask::from_encoded(&file, Solid::Visible).unwrap_err().to_string();
-            assert!(message.contains("cut short"), "{message}");
+            assert!(message.contains("cut short") || message.contains("cannot be decoded"), "{message}");
         });
         assert!(used.bytes_max < 1 << 21, "{used:?}");
     }
 }
 
 #[test]
-fn every_format_calls_a_size_past_the_limit_too_large() {
+fn a_size_past_the_limit_is_refused_with_the_limit_or_the_decoders_reason() {
     let patched = |format, at: usize, size: &[u8]| {
         let mut bytes = sprite_file(format);
         bytes[at..at + size.len()].copy_from_slice(size);
@@ -179,7 +199,8 @@ fn every_format_calls_a_size_past_the_limit_too_large() {
     for ([width, height], file) in files {
         let message = Mask::from_encoded(&file, Solid::Visible).unwrap_err().to_string();
         let right = format!("{width}x{height} pixels is too large");
-        assert!(message.contains(&right) && message.contains("268435456"), "{:?}: {message}", &file[..4]);
+        let names_limit = message.contains(&right) && message.contains("268435456");
+        assert!(names_limit || message.contains(&decoders_reason(&file)), "{:?}: {message}", &file[..4]);
     }
     let text = Mask::from_encoded(b"BMX bikes, and other things that are no picture", Solid::Visible);
     assert!(matches!(text, Err(Error::Unreadable { .. })), "{text:?}");

@@ -1,14 +1,20 @@
 //! hitmask against its oracles, as one program so that it links once.
 
 mod allocations;
+mod areas;
 mod arena;
+mod bodies;
 mod bot;
 mod controller;
 mod costs;
 mod crowds;
+mod defaults;
 mod determinism;
 mod editing;
+mod figure_pixels;
 mod files;
+mod laws;
+mod levels;
 mod lists;
 mod masks;
 mod motion;
@@ -21,8 +27,11 @@ mod poses;
 mod saving;
 mod shapes;
 mod sheets;
+mod sight;
+mod sketches;
 mod tile_maps;
 mod tiled;
 mod values;
 mod walking;
+mod world_costs;
 mod worlds;

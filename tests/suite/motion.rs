@@ -223,3 +223,17 @@ fn a_ray_from_a_border_starts_in_the_pixel_that_it_moves_into() {
         assert_eq!(block.at([0, 0]).raycast(from.map(|x| x as f32), to.map(|x| x as f32)), None);
     }
 }
+
+#[test]
+fn the_cast_of_a_placed_mask_is_its_sweep() {
+    let rng = &mut fastrand::Rng::with_seed(5);
+    for _ in 0..60 {
+        let [mover, obstacle] = [12, 40].map(|side| Picture::random(side, rng).mask());
+        for _ in 0..200 {
+            let (at, by) = ([rng.i32(-12..40), rng.i32(-12..40)], [rng.i32(-30..30), rng.i32(-30..30)]);
+            let (mover, obstacle) = (mover.at(at), obstacle.at([0, 0]));
+            let swept = mover.sweep(by, obstacle).map(|it| [0, 1].map(|axis| (it.stop[axis] - at[axis]) as f32));
+            assert_eq!(mover.cast(by.map(|along| along as f32), obstacle).map(|strike| strike.moved), swept);
+        }
+    }
+}

@@ -117,3 +117,19 @@ fn stripes_are_simplified_in_every_direction_whether_or_not_they_are_joined() {
         }
     }
 }
+
+#[test]
+fn specks_hold_back_no_other_ring() {
+    let disc = Mask::from_fn(100, 100, |[x, y]| (x - 50).pow(2) + (y - 50).pow(2) < 49 * 49).unwrap();
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let (side, tolerance) = (rng.u32(3..24), [0.8, 1.0, 2.0, 6.0][rng.usize(..4)]);
+        let specks: BTreeSet<_> =
+            (0..rng.u32(2..side * side)).map(|_| [(); 2].map(|()| 38 + rng.u32(..side))).collect();
+        let specked =
+            Mask::from_fn(100, 100, |[x, y]| disc.get([x, y]) && !specks.contains(&[x as u32, y as u32])).unwrap();
+        let [plain, specked] = [&disc, &specked].map(|mask| mask.simplified_outlines(tolerance).remove(0));
+        assert!(plain.edges().count() < disc.outlines()[0].edges().count());
+        assert!(plain.edges().zip(specked.edges()).all(|(a, b)| a.start() == b.start()), "{seed}");
+    }
+}

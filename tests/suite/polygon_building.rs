@@ -29,6 +29,21 @@ fn errors_name_the_cause_and_the_vertex() {
 }
 
 #[test]
+fn a_bow_tie_whose_halves_cancel_is_said_to_cross() {
+    for [width, height] in [[10.0, 10.0], [20.0, 21.0], [0.25, -7.5], [-3.0, 900.0]] {
+        let mut points = [[0.0, 0.0], [width, height], [width, 0.0], [0.0, height]];
+        for turn in 0..8 {
+            if turn == 4 {
+                points.reverse()
+            } else {
+                points.rotate_left(1)
+            }
+            assert!(matches!(Polygon::new(points), Err(Error::EdgesCross { .. })), "{points:?}");
+        }
+    }
+}
+
+#[test]
 fn holes_must_be_in_the_solid_part() {
     let with = |holes: &[Vec<Point>]| Polygon::with_holes(rectangle(0.0, 0.0, 10.0, 10.0), holes.to_vec());
     assert!(matches!(with(&[rectangle(20.0, 2.0, 22.0, 4.0)]), Err(Error::RingMisplaced { ring: 1, .. })));

@@ -23,7 +23,7 @@ fn distances_and_contacts_match_the_edge_loop() {
         for _ in 0..100 {
             let point = scatter(center, 120.0, rng);
             let right = rings.signed_distance(point);
-            // Half the radii are within a rounding of touching.
+            // Half the radii are within a rounding error of touching.
             let radius = if rng.bool() { 30.0 * rng.f32() } else { right.abs() as f32 };
             let (circle, reach) = (Circle::new(point, radius), f64::from(radius));
             assert!((f64::from(polygon.signed_distance(point)) - right).abs() < 1e-4);
@@ -118,7 +118,7 @@ fn grid_polygon(rng: &mut Rng) -> Polygon {
 
 #[test]
 fn rays_from_the_boundary_stop_only_where_they_go_inside_or_come_back() {
-    // Exact in `f32`, and less than the way between any two places where a ray meets the boundary.
+    // This is exact in `f32`, and smaller than the distance between any two points where a ray meets the boundary.
     const STEP: f32 = 1.0 / 16_384.0;
     for seed in 0..50 {
         let polygon = grid_polygon(&mut Rng::with_seed(seed));
@@ -207,7 +207,7 @@ fn detail_that_placing_rounds_away_leaves_the_inside_solid() {
 fn sprites_meet_paths_at_their_pixel_centres() {
     on_every_backend(60, |rng| {
         let (picture, at) = (Picture::random(100, rng), [rng.i32(-120..40), rng.i32(-120..40)]);
-        // Halves put many centres exactly on an edge or a rim.
+        // Rounding to multiples of 0.5 puts many pixel centres exactly on an edge or a circle.
         let halves = |point: Point| point.map(|value| (value * 2.0).round() / 2.0);
         let coarse = Rings(vec![star([0.0; 2], 8, |_| 30.0 + 60.0 * rng.f32()).into_iter().map(halves).collect()]);
         let boxed = Rings(vec![rectangle(-50.5, -40.5, 30.5, 20.5), rectangle(-20.5, -20.5, 0.5, 0.0)]);

@@ -1,9 +1,15 @@
 //! Saved games, through JSON and postcard.
 
+mod formats;
+mod limits;
+
 use std::fmt::Debug;
 
 use fastrand::Rng;
-use hitmask::{Arena, Baked, Capsule, Circle, Edge, HitMap, Mask, Polygon, Pose, Rect, Walker};
+use hitmask::{
+    Arena, Baked, Bounce, Capsule, Circle, Collider, Edge, Events, Filter, HitMap, Mask, OwnedShape, Polygon, Pose,
+    Rect, Tile, TileMap, Walker, World,
+};
 use hitmask_tests::{Picture, any_position, on_every_backend};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -51,7 +57,7 @@ fn assert_survives<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &
     loaded(value).iter().for_each(|loaded| assert_eq!(loaded, value));
 }
 
-/// The message for `value` with some fields replaced.
+/// Returns the error message from loading `value` with some of its fields replaced.
 fn refusal<T: Serialize + DeserializeOwned + Debug>(value: &T, changes: serde_json::Value) -> String {
     let mut saved = serde_json::to_value(value).unwrap();
     let fields = saved.as_object_mut().unwrap().values_mut().next().unwrap();
@@ -64,6 +70,119 @@ fn the_first_version_opens() {
     assert_eq!(serde_json::from_slice::<Game>(V1_JSON).unwrap(), game());
     assert_eq!(postcard::from_bytes::<Game>(V1_POSTCARD).unwrap(), game());
     assert_survives(&game());
+}
+
+#[test]
+fn walkers_of_the_first_two_versions_go_on() {
+    let first =
+        [serde_json::from_slice::<Game>(V1_JSON).unwrap().9, postcard::from_bytes::<Game>(V1_POSTCARD).unwrap().9];
+    let (body, floor) = (Picture::full(4, 8).mask(), Picture::full(200, 5).mask());
+    for mut walker in first {
+        let grounded = (0..40).filter(|_| walker.walk(&body, [1.25, -3.0], floor.at([0, 80])).ground.is_some()).count();
+        assert!(grounded > 30 && walker.position() == [55, 85], "{walker:?}");
+    }
+    for mut walker in opened::<Walker>("walker-v2") {
+        let walls = (0..40).filter(|_| walker.walk(&body, [1.0, 2.0], floor.at([0, 20])).wall.is_some()).count();
+        assert!(walls > 25 && walker.position()[0].abs_diff(45) <= 1 && walker.position()[1] == 12, "{walker:?}");
+    }
+}
+
+fn fixture(name: &str, format: &str) -> String {
+    format!("{}/fixtures/{name}.{format}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A fixture, from each format.
+fn opened<T: DeserializeOwned>(name: &str) -> [T; 2] {
+    let read = |format| std::fs::read(fixture(name, format)).unwrap();
+    [serde_json::from_slice(&read("json")).unwrap(), postcard::from_bytes(&read("postcard")).unwrap()]
+}
+
+/// Compares what is saved, which includes state that `==` leaves out.
+fn assert_saves_alike<T: Serialize>(a: &T, b: &T) {
+    assert_eq!(serde_json::to_value(a).unwrap(), serde_json::to_value(b).unwrap());
+}
+
+/// What `walker-v3` holds, and the ground that it stands on.
+fn standing_walker() -> (Walker, Mask) {
+    let ground = Mask::from_fn(200, 40, |[x, y]| y > 30 - x / 9).unwrap();
+    let mut walker = Walker::new([20, 0], 3).with_max_slope(0.9).with_max_push(6).with_corner_nudge(2);
+    assert!(walker.walk(&Picture::full(4, 8).mask(), [2.25, 50.0], ground.at([0, 0])).ground.is_some());
+    (walker, ground)
+}
+
+/// What `world-v2` holds. Since its last update, colliders have been moved, rotated, reshaped and removed, and
+/// bodies have walked and bounced.
+fn world_in_mid_move() -> World<u16> {
+    let (bar, mut world) = (Picture::full(20, 2).mask(), World::new());
+    let triangle = Polygon::new([[0.0, 0.0], [9.0, 0.0], [0.0, 9.0]]).unwrap();
+    let mut map = TileMap::new(vec![Picture::full(8, 8).mask()], [8, 8], [2, 1]).unwrap();
+    map.set([1, 0], Some(Tile::new(0))).unwrap();
+    let blade = Pose::new([0.25, 0.5]).with_pivot([1.0, 1.0]);
+    world.insert(1, Collider::new(bar).with_pose(blade).swept());
+    world.insert(2, Collider::new(Rect::new([-5, 17], [30, 9])).with_layers(3, 5));
+    world.insert(3, Collider::new(Circle::new([0.0, 0.0], 2.0)).with_position([60.0, 0.5]).swept());
+    world.insert(4, Collider::new(map).with_position([55.0, 3.0]).one_way());
+    world.insert(5, Collider::new(triangle).with_transform([1.0, 0.0, 0.5, 1.0, 100.0, 0.0]));
+    world.insert(6, Collider::new(Capsule::new([100.0, 2.0], [109.0, 2.0], 1.0)));
+    let plank = Collider::new(OwnedShape::rectangle([0.25, 0.5], [80.5, 4.0]));
+    world.insert(7, plank.with_transform([1.0, 0.0, 0.0, 1.0, 0.0, 200.0]).with_pivot([40.0, 2.0]).turning());
+    let hero = Collider::new(Rect::new([-2, -8], [4, 8])).with_walker(Walker::new([0, 0], 2));
+    world.insert(8, hero.with_position([10.0, 198.0]));
+    world.insert(9, Collider::new(Circle::new([0.0, 0.0], 1.5)).with_position([0.5, -9.0]).sensor());
+    world.attach(9, 8);
+    world.insert(10, Collider::new(Circle::new([0.0, 0.0], 2.0)).with_position([60.0, 190.0]).swept());
+    world.walk_collider(8, [0.5, 5.0]);
+    world.update(&mut Events::new());
+    world.set_transform(7, [1.0, 0.03125, -0.03125, 1.0, 0.5, 199.0]);
+    world.walk_collider(8, [1.25, 1.0]);
+    world.bounce(10, &mut [3.0, 14.0], Bounce::new(0.5, 0.1));
+    world.set_pose(1, blade.with_rotation(1.5));
+    world.set_position(1, [0.75, 2.25]);
+    world.set_shape(3, Picture::full(5, 5).mask());
+    world.set_position(3, [61.5, 0.75]);
+    world.remove(6);
+    world
+}
+
+#[test]
+#[ignore = "overwrites fixtures, which is only for versions that are not yet released"]
+fn write_the_newest_fixtures() {
+    fn write(name: &str, value: &impl Serialize) {
+        std::fs::write(fixture(name, "json"), serde_json::to_string(value).unwrap() + "\n").unwrap();
+        std::fs::write(fixture(name, "postcard"), postcard::to_stdvec(value).unwrap()).unwrap();
+    }
+    write("walker-v3", &standing_walker().0);
+    write("world-v2", &world_in_mid_move());
+}
+
+#[test]
+fn a_walker_of_the_third_version_keeps_its_ground_as_its_body_changes() {
+    for mut walker in opened::<Walker>("walker-v3") {
+        let (mut right, ground) = standing_walker();
+        assert_saves_alike(&walker, &right);
+        for height in [6, 9, 7, 8] {
+            let body = Picture::full(4, height).mask();
+            let surfaces = walker.walk(&body, [1.5, 0.0], ground.at([0, 0]));
+            assert!(surfaces.ground.is_some(), "{walker:?}");
+            assert_eq!((surfaces, walker), (right.walk(&body, [1.5, 0.0], ground.at([0, 0])), right));
+        }
+    }
+}
+
+#[test]
+fn a_world_of_the_second_version_finishes_its_moves() {
+    for mut world in opened::<World<u16>>("world-v2") {
+        let (mut right, [mut events, mut right_events]) = (world_in_mid_move(), [Events::new(), Events::new()]);
+        assert_saves_alike(&world, &right);
+        world.update(&mut events);
+        right.update(&mut right_events);
+        assert!(events == right_events && events.started() == [[1, 2], [3, 4]] && events.stopped() == [[5, 6]]);
+        // Both were free before they were rotated or reshaped, which only the saved start can tell.
+        assert!([1, 3].iter().all(|&key| !events.strikes(key).next().unwrap().1.started_inside));
+        assert!(events.bumps() == [[8, 7], [10, 7]] && world.parent(9) == Some(8));
+        assert!(world.at_point([101.0, 2.0], Filter::ALL).eq([5]));
+        assert_saves_alike(&world, &right);
+    }
 }
 
 #[test]
@@ -120,7 +239,7 @@ fn polygons_survive_and_are_placed_again_from_where_they_were_built() {
         let mut polygons: Vec<Polygon> = mask.outlines().into_iter().chain(mask.simplified_outlines(1.0)).collect();
         assert_survives(&polygons);
         for polygon in &mut polygons {
-            // Far out, vertices round together.
+            // Far from the origin, different vertices round to the same point.
             polygon.place([[3.3, 1e9, 1e20, f32::NAN][rng.usize(..4)], rng.f32()], rng.f32());
             for mut twin in loaded(polygon) {
                 assert_eq!(&twin, polygon);
@@ -176,6 +295,7 @@ fn bad_data_is_named_before_a_large_allocation() {
             (refusal(&polygon, json!({"outline": []})), "no area"),
             (refusal(&walker, json!({"remainder": ["NaN", "0"]})), "less than a pixel"),
             (refusal(&walker, json!({"remainder": ["0", "-1"]})), "less than a pixel"),
+            (refusal(&walker, json!({"stance": {"drift": [0, 0], "sole": i32::MIN, "foothold": null}})), "its sole"),
             (refusal(&walker, json!({"remainder": ["half", "0"]})), "not a number"),
             (serde_json::from_str::<Mask>(r#"{"V2": {}}"#).unwrap_err().to_string(), "`V2`, expected `V1`"),
         ] {

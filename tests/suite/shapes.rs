@@ -1,9 +1,9 @@
-//! Every query on every pair of kinds.
+//! Every query on every pair of kinds of shape.
 
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use hitmask::{AnyShape, Capsule, Circle, Hits, Mask, PairFinder, Polygon, Pose, Rect, snap};
+use hitmask::{AnyShape, Capsule, Circle, Collider, Hits, Mask, PairFinder, Polygon, Pose, Rect, snap};
 use hitmask_tests::{Picture, Specimen, gap, on_every_backend, rect_round, scatter, searched, stepped};
 
 /// A specimen, and its pixels as one upright mask at `corner`.
@@ -23,6 +23,21 @@ impl Subject {
 
     fn pixels(&self) -> impl Iterator<Item = [i32; 2]> {
         self.picture.solid().map(|[x, y]| [x + self.corner[0], y + self.corner[1]])
+    }
+
+    fn is_whole(&self) -> bool {
+        matches!(self.specimen, Specimen::Placed(..) | Specimen::Baked(_) | Specimen::Map(..))
+    }
+
+    /// The real shape, after a game has added `by` to its position.
+    fn moved(&self, by: [f32; 2]) -> Collider {
+        let (collider, plus) = (Collider::new(self.specimen.owned()), |[x, y]: [f32; 2]| [x + by[0], y + by[1]]);
+        match &self.specimen {
+            Specimen::Posed(_, pose) => collider.with_pose(*pose).with_position(plus(pose.position())),
+            _ if self.is_whole() => Collider::new(self.mask.clone())
+                .with_position([0, 1].map(|axis| (self.corner[axis] + snap(by)[axis]) as f32)),
+            _ => collider.with_position(by),
+        }
     }
 
     fn overlaps(&self, [dx, dy]: [i32; 2], other: &Self) -> bool {
@@ -97,34 +112,49 @@ fn check_pixels(a: &Subject, b: &Subject, rng: &mut Rng) {
     let (first, second, case) =
         (a.specimen.shape(), b.specimen.shape(), format!("{:?} and {:?}", a.specimen, b.specimen));
     assert_eq!(first.overlaps(second), a.picture.overlaps(a.corner, &b.picture, b.corner), "{case}");
-    for _ in 0..4 {
+    for round in 0..4 {
         let motion = scatter([0.0; 2], 150.0, rng);
-        let right =
-            if a.overlaps([0, 0], b) { Some([[0, 0]; 2]) } else { stepped(snap(motion), |by| a.overlaps(by, b)) };
-        let strike = first.cast(motion, second);
+        let motion = if round % 2 == 0 { motion } else { motion.map(f32::round) };
+        let (strike, is_inside) = (first.cast(motion, second), a.overlaps([0, 0], b));
+        assert_eq!(strike.is_some_and(|strike| strike.started_inside), is_inside, "{case}");
+        let end = a.moved(strike.map_or(motion, |strike| strike.moved));
+        assert!(is_inside || !end.shape().overlaps(second), "{case} by {motion:?}");
+        // At a fractional position a shape has other pixels, and one that is leaving a surface may step round them.
+        let right = if is_inside { Some([[0, 0]; 2]) } else { stepped(snap(motion), |by| a.overlaps(by, b)) };
+        if round % 2 == 0 && !a.is_whole() || !is_inside && right.is_some_and(|[free, _]| free == [0, 0]) {
+            continue;
+        }
         assert_eq!(strike.map(|strike| snap(strike.moved)), right.map(|[free, _]| free), "{case} by {motion:?}");
         let impact = a.mask.at(a.corner).sweep(snap(motion), b.mask.at(b.corner));
         assert_eq!(
-            strike.map(|strike| (strike.point, strike.normal, strike.started_inside)),
-            impact.map(|impact| (impact.point.map(|value| value as f32 + 0.5), impact.normal, impact.started_inside)),
+            strike.map(|strike| strike.point),
+            impact.map(|impact| impact.point.map(|value| value as f32 + 0.5)),
             "{case} by {motion:?}"
         );
+        assert!(round % 2 == 0 || strike.map(|it| it.normal) == impact.map(|it| it.normal), "{case} by {motion:?}");
     }
     let Some(contact) = first.contact(second) else { return };
-    assert_eq!(Some(contact), a.mask.at(a.corner).contact(b.mask.at(b.corner)), "{case}");
-    assert!(a.specimen.holds(contact.point) && (gap(contact.normal, [0.0; 2]) - 1.0).abs() < 1e-6);
-    let moved = |depth: f32| contact.normal.map(|along| (along * depth).round() as i32);
-    assert!(!b.overlaps(moved(contact.depth), a), "{case}: {contact:?}");
+    let upright = a.mask.at(a.corner).contact(b.mask.at(b.corner)).unwrap();
+    assert!(contact.point == upright.point && (!b.is_whole() || contact == upright), "{case}");
+    assert!(
+        a.specimen.has_pixel(contact.point.map(|value| value.floor() as i32))
+            && (gap(contact.normal, [0.0; 2]) - 1.0).abs() < 1e-6
+    );
+    assert!(!b.moved(contact.normal.map(|along| along * contact.depth)).shape().overlaps(first), "{case}: {contact:?}");
     if let Some(shortest) = searched(20, |by| b.overlaps(by, a)) {
         let shortest = gap(shortest.map(|along| along as f32), [0.0; 2]) as f32;
-        assert!((shortest - 1.0..shortest + 3.0).contains(&contact.depth), "{case}: {contact:?} for {shortest}");
+        // A fraction of a pixel may free a shape that no short whole move does.
+        let depths = if b.is_whole() { shortest - 1.0..shortest + 3.0 } else { 0.0..shortest + 4.5 };
+        assert!(depths.contains(&contact.depth), "{case}: {contact:?} for {shortest}");
     }
 }
 
-/// Pixel centres are samples: one that both hold proves an overlap.
+/// Checks geometric queries by sampling: a pixel centre that is inside both shapes proves that they overlap.
 fn check_geometry(a: &Subject, b: &Subject, rng: &mut Rng) {
     let (first, second) = (a.specimen.shape(), b.specimen.shape());
-    assert!(first.overlaps(second) || !a.overlaps([0, 0], b));
+    // Two thin shapes can share a pixel and yet not touch.
+    let is_in_both = |center: [f32; 2]| a.specimen.holds(center) && b.specimen.holds(center);
+    assert!(first.overlaps(second) || !a.pixels().any(|pixel| is_in_both(pixel.map(|along| along as f32 + 0.5))));
     let step = [rng.i32(-3..=3), rng.i32(-3..=3)];
     let strike = first.cast(step.map(|along| 40.0 * along as f32), second);
     let is_deep = |by: [i32; 2]| (0..9).all(|near| a.overlaps([by[0] + near % 3 - 1, by[1] + near / 3 - 1], b));

@@ -1,4 +1,4 @@
-//! Maps from Tiled. `.ci/tiled` holds their pixels to Tiled's own.
+//! Maps from Tiled. `.ci/tiled` checks their pixels against what Tiled itself draws.
 
 use std::path::Path;
 
@@ -43,6 +43,7 @@ fn what_cannot_be_placed_is_refused_with_its_cause() {
         (r#"1" tilewidth="8""#, r#"1" tilewidth="0""#, "0x8"),
         (r#""s" tilewidth="8""#, r#""s" tilewidth="0""#, "not a whole"),
         (r#""s" tilewidth="8""#, r#""s" tilerendersize="grid" tilewidth="9""#, "scaled"),
+        (r#""8" tilecount"#, r#""0" tilecount"#, "not a whole"),
         (r#""g""#, r#""g" offsetx="0.5""#, "whole pixels"),
         (r#""a""#, r#""b""#, r#"["g/b"]"#),
         ("</group>", r#"<layer name="a" width="1" height="1"/></group>"#, "more than one tile layer"),
@@ -51,8 +52,30 @@ fn what_cannot_be_placed_is_refused_with_its_cause() {
         assert!(message.contains(cause), "{to}: {message}");
     }
     assert!(open(MAP, "o").unwrap_err().to_string().contains("object layer"));
-    // Nothing is lost with the last bracket alone.
+    // Every truncated map must fail, except one that lacks only the last bracket, since it has lost no data.
     for length in 0..MAP.len() - 1 {
         assert!(open(&MAP[..length], "a").is_err(), "cut to {length}");
     }
+}
+
+#[test]
+fn tiles_that_the_layer_does_not_use_have_their_pixels() {
+    let text = MAP.replace("900000", "20");
+    let all = open(&text, "a").unwrap();
+    // An unused sheet, an unused collection, and both.
+    for cells in ["20,20", "4,4", "0,0"] {
+        let mut map = open(&text.replace("4,20", cells), "a").unwrap();
+        for (column, index) in [(0, 3), (1, 19)] {
+            map.set([column, 0], Some(Tile::new(index))).unwrap();
+            assert!(map.tiles()[index as usize].count() > 0, "{cells}");
+        }
+        assert_eq!(map, all, "{cells}");
+    }
+}
+
+#[test]
+fn a_missing_sheet_spoils_only_a_layer_that_uses_it() {
+    let text = MAP.replacen("../sheet.png", "lost.png", 1);
+    assert!(open(&text, "a").unwrap_err().to_string().contains("lost.png"));
+    assert!(open(&text.replace("4,900000", "0,900000"), "a").unwrap().tiles()[65_536].count() > 0);
 }

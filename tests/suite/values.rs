@@ -2,7 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use hitmask::{Arena, Circle, Grid, HitMap, Mask, PairFinder, Pixels, Polygon, Pose, Rect};
+use hitmask::{
+    Arena, Capsule, Circle, Collider, ErrorKind, Grid, HitMap, Mask, PairFinder, Pixels, Polygon, Pose, Rect, Solid,
+    TileMap,
+};
 use hitmask_tests::{Picture, on_every_backend};
 
 #[test]
@@ -58,4 +61,37 @@ fn errors_compare() {
     let error = Mask::new(70_000, 1).unwrap_err();
     assert_eq!(Mask::new(70_000, 1), Err(error.clone()));
     assert_ne!(Mask::new(70_001, 1), Err(error));
+}
+
+#[test]
+fn an_error_tells_a_missing_file_from_a_bad_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [missing, damaged] = ["missing", "damaged"].map(|name| folder.path().join(name));
+    std::fs::write(&damaged, "neither an image nor a map").unwrap();
+    for (path, kind) in
+        [(&*missing, ErrorKind::NotFound), (&damaged, ErrorKind::Malformed), (folder.path(), ErrorKind::Io)]
+    {
+        assert_eq!(Mask::open(path, Solid::Visible).unwrap_err().kind(), kind);
+        assert_eq!(TileMap::open_tiled(path, "ground", Solid::Visible).unwrap_err().kind(), kind);
+    }
+    assert_eq!(Mask::new(70_000, 1).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(TileMap::new(vec![], [70_000, 1], [1, 1]).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(TileMap::new(vec![], [0, 1], [1, 1]).unwrap_err().kind(), ErrorKind::InvalidInput);
+}
+
+#[test]
+fn a_collider_gives_back_its_own_shape() {
+    let (rect, circle, capsule) =
+        (Rect::new([1, 2], [3, 4]), Circle::new([1.0, 2.0], 3.0), Capsule::new([1.0, 2.0], [3.0, 4.0], 5.0));
+    let polygon = Polygon::new([[0.0, 0.0], [4.0, 0.0], [0.0, 4.0]]).unwrap();
+    let shapes = |collider: Collider| {
+        let moved = collider.with_pose(Pose::new([9.0, 9.0]).with_rotation(1.0));
+        (moved.rect(), moved.circle(), moved.capsule(), moved.polygon().map(|polygon| Polygon::clone(polygon)))
+    };
+    assert_eq!(shapes(Collider::new(rect)), (Some(rect), None, None, None));
+    assert_eq!(shapes(Collider::new(circle)), (None, Some(circle), None, None));
+    assert_eq!(shapes(Collider::new(capsule)), (None, None, Some(capsule), None));
+    assert_eq!(shapes(Collider::new(polygon.clone())), (None, None, None, Some(polygon)));
+    assert_eq!(shapes(Collider::empty()), (None, None, None, None));
+    assert_eq!(Collider::empty().shape().bounds(), None);
 }

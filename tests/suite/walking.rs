@@ -1,4 +1,4 @@
-//! The character move.
+//! Moving a character with `Walker`.
 
 use hitmask::{Circle, Mask, Walker};
 use hitmask_tests::{Picture, on_every_backend, scatter};
@@ -43,7 +43,7 @@ fn it_slides_along_walls_and_ceilings_at_any_speed() {
     let mut walker = Walker::new([50, 50], 0);
     let surfaces = walker.walk(&body, [9.0, -1e9], room.at([0, 0]));
     assert!(walker.position() == [59, 1] && surfaces.ceiling.unwrap().normal == [0.0, 1.0] && surfaces.wall.is_none());
-    // Away from the corner, where normals blend.
+    // Move away from the corner, because normals blend there.
     walker.walk(&body, [0.0, 10.0], room.at([0, 0]));
     let surfaces = walker.walk(&body, [f32::MAX, 10.0], room.at([0, 0]));
     assert!(walker.position() == [93, 21] && surfaces.wall.unwrap().normal == [-1.0, 0.0] && surfaces.ground.is_none());
@@ -89,7 +89,7 @@ fn at_the_ends_of_i32_it_does_not_climb_or_drop_out_of_range() {
         let (ground, start) = (ground.at(at()), at());
         for mut walker in [Walker::new(start, u32::MAX), Walker::new(start, 50).with_y_up()] {
             for _ in 0..9 {
-                // One that starts stuck may have its way out past the end.
+                // A walker that starts stuck may stay stuck, since its way out may lie beyond the range of `i32`.
                 let was_stuck = body.at(walker.position()).overlaps(ground);
                 walker.walk(&body, scatter([0.0; 2], 20.0, rng), ground);
                 assert!(was_stuck || !body.at(walker.position()).overlaps(ground), "{walker:?}");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use hitmask::{Capsule, Circle, Collider, Events, Filter, Polygon, Pose, Rect, Tile, TileMap, World};
+use hitmask::{Capsule, Circle, Collider, Events, Filter, Mask, Polygon, Pose, Rect, Tile, TileMap, World};
 use hitmask_tests::{CheckedWorld, Habits, Picture, on_every_backend, scatter, with_threads};
 
 fn block(width: i32, height: i32, position: [f32; 2]) -> Collider {
@@ -142,8 +142,10 @@ fn a_pose_maps_every_kind() {
             };
             assert!((2.0 * distance(&own, [x, y]) - distance(&posed, mapped)).abs() < 1e-3, "{posed:?}");
             // A mirrored polygon is still solid inside.
-            let hit = posed.shape().raycast([200.0, 0.0], posed.shape().nearest_to([-200.0, 0.0], 999.0).unwrap());
-            assert!(hit.is_none_or(|hit| hit.normal[0] >= -0.3), "{posed:?}");
+            let inside = [(4.5 - 1.0) * scale, 0.0];
+            let inside = [position[0] + cos * inside[0], position[1] + sin * inside[0]];
+            let hit = posed.shape().raycast([200.0, inside[1]], inside).expect("the ray ends inside the shape");
+            assert!(posed.shape().contains_point(inside) && hit.t > 0.0 && hit.normal[0] > 0.0, "{posed:?}");
             assert!(own.with_pose(pose.with_scale([0.0, 1.0])).shape().bounds().is_none());
         }
     }
@@ -270,14 +272,22 @@ fn the_first_version_of_a_world_opens() {
         assert!(Arc::ptr_eq(world.get(2).unwrap().mask().unwrap(), world.get(9).unwrap().mask().unwrap()));
         let events = updated(&mut world);
         assert!(events == updated(&mut right) && events.started() == [[2, 9]]);
+        for position in [[40.5, 30.0], [39.0, -20.25], [3.0, 21.0]] {
+            assert!(world.set_position(9, position) && right.set_position(9, position));
+            assert!(updated(&mut world) == updated(&mut right) && world.pairs().eq(right.pairs()));
+        }
     }
 }
 
 #[test]
 fn a_damaged_world_is_refused_or_works() {
-    let saved = postcard::to_stdvec(&saved_world()).unwrap();
+    check_damage(include_bytes!("../fixtures/world-v1.postcard"));
+    check_damage(&std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/world-v2.postcard")).unwrap());
+}
+
+fn check_damage(saved: &[u8]) {
     for (place, byte) in (0..saved.len()).flat_map(|place| [0, 1, 3, 0x7f, 0xff].map(|byte| (place, byte))) {
-        let mut damaged = saved.clone();
+        let mut damaged = saved.to_vec();
         damaged[place] = byte;
         assert!(postcard::from_bytes::<World<u16>>(&saved[..place]).is_err());
         if let Ok(mut world) = postcard::from_bytes::<World<u16>>(&damaged) {
@@ -296,4 +306,30 @@ fn a_filter_may_query_the_world_from_any_thread() {
         let nearest = || assert_eq!(world.nearest([0.0, 0.0], 999.0, Filter::ALL.matching(is_seen)).unwrap().0, 3);
         std::thread::scope(|scope| [scope.spawn(nearest), scope.spawn(nearest)].map(drop));
     }
+}
+
+#[test]
+fn flags_can_change_and_a_world_can_be_cleared() {
+    let (mut world, mut events) = (World::new(), Events::new());
+    world.insert("shot", Collider::new(Circle::new([0.0, 5.0], 2.0)));
+    world.insert("wall", Collider::new(Rect::new([50, 0], [4, 10])));
+    for (is_swept, x) in [(false, 100.0), (true, 0.0), (true, 100.0), (false, 0.0)] {
+        assert!(world.set_swept("shot", is_swept) && world.set_position("shot", [x, 0.0]));
+        world.update(&mut events);
+        let struck: Vec<_> = events.all_strikes().map(|(key, other, _)| [key, other]).collect();
+        assert_eq!(struck, if is_swept { vec![["shot", "wall"], ["wall", "shot"]] } else { vec![] });
+    }
+    let body = Mask::from_fn(2, 2, |_| true).unwrap();
+    for is_one_way in [true, false] {
+        assert!(world.set_one_way("wall", is_one_way));
+        assert_eq!(world.has_room(&body, [50, 0], Filter::ALL), is_one_way);
+    }
+    assert!(!world.set_swept("ghost", true) && !world.set_one_way("ghost", true));
+
+    world.set_position("shot", [50.0, 0.0]);
+    world.update(&mut events);
+    world.clear();
+    assert!(world.is_empty() && world.at_point([51.0, 5.0], Filter::ALL).next().is_none());
+    world.update(&mut events);
+    assert_eq!(events.stopped(), [["shot", "wall"]]);
 }

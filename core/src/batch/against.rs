@@ -1,5 +1,7 @@
 //! One shape against a list of any shapes.
 
+use std::ops::Range;
+
 use super::hits::WORD;
 use super::list::{Items, Targets};
 use super::scan::Test;
@@ -8,14 +10,13 @@ use crate::bits::ones;
 use crate::geom::Bounds;
 use crate::shape::{Form, Sealed, Shape, for_every_shape, meet};
 use crate::simd::Simd;
-use std::ops::Range;
 
 macro_rules! list_queries {
     ($shape:ty $(, $borrow:tt)?) => {
         impl $shape {
-            /// Overwrites `hits` with the items whose `shape` this overlaps.
+            /// Tests this shape against every item, and overwrites `hits` with the items that it overlaps.
             ///
-            /// `shape` may run more than once for an item, in any order, on any thread.
+            /// `shape` returns an item's shape. It may be called more than once per item, in any order, on any thread.
             #[doc(alias("spritecollide", "instance_place_list"))]
             pub fn hits<'a, T: Sync, S: Shape>(
                 $($borrow)? self,
@@ -26,7 +27,8 @@ macro_rules! list_queries {
                 all(&self.form(), &Items::new(items, shape), items.len(), hits);
             }
 
-            /// Whether this overlaps the `shape` of any item. It stops soon after the first.
+            /// Whether this shape overlaps any item. `shape` returns an item's shape. The search stops soon after the
+            /// first hit.
             #[doc(alias("spritecollideany", "instance_place"))]
             pub fn hits_any<'a, T: Sync, S: Shape>(
                 $($borrow)? self,
@@ -60,7 +62,7 @@ impl Test for Against<'_> {
         self.targets.form(0).nanoseconds_to_place()
     }
 
-    /// Boxes first, with no branch, and then pixels for the few that pass.
+    /// Tests the bounding boxes first, without branching, and then runs the exact test on the few that pass.
     #[inline(always)]
     fn fill<S: Simd>(&self, items: Range<usize>, words: &mut [usize]) -> u64 {
         let mut nanoseconds = 0;

@@ -1,4 +1,4 @@
-//! Every answer for one pair of masks, stored.
+//! Precomputed overlap results for one pair of masks.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,15 +8,15 @@ use super::scan::Test;
 use super::{Hits, scan};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference, widen};
-use crate::shape::offsets::for_each_slab;
+use crate::shape::minkowski::for_each_slab;
 use crate::simd::{Aligned, Ints, Simd};
 use crate::{Baked, Error, Mask};
 
 const MAX_OFFSETS: u64 = 1 << 28;
 
-/// Every offset at which two masks overlap, so that a test is the look-up of one bit.
+/// A precomputed table of every relative position at which two masks overlap, so that a test only looks up one bit.
 ///
-/// Use it when one sprite meets many copies of another. It is a snapshot, and borrows neither mask.
+/// Use it to test one sprite against many copies of another. It borrows neither mask, and does not see later edits.
 ///
 /// ```
 /// use hitmask::{HitMap, Hits, Mask};
@@ -30,7 +30,7 @@ const MAX_OFFSETS: u64 = 1 << 28;
 #[doc(alias = "convolve")]
 #[derive(Clone, PartialEq, Eq)]
 pub struct HitMap {
-    /// Positions of the second mask, from the first, at which their solid bounds meet.
+    /// The positions of the second mask, relative to the first, at which their solid pixels' bounding boxes overlap.
     offsets: Bounds,
     /// One bit for each of those, row after row.
     table: Vec<u64>,
@@ -38,13 +38,13 @@ pub struct HitMap {
 }
 
 impl HitMap {
-    /// Works out every answer. A map takes one bit for each offset at which the masks' solid bounds meet.
+    /// Builds the table. It uses one bit for each offset at which the masks' [`Mask::solid_bounds`] overlap.
     ///
-    /// That takes microseconds for sprites. It is slowest where large masks interlock without touching: two
-    /// checkerboards take milliseconds at 384 pixels a side, and seconds at 2,048.
+    /// Building takes microseconds for typical sprites. It is slowest for large masks that interlock without touching:
+    /// two checkerboards take milliseconds at 384 × 384 pixels, and seconds at 2,048 × 2,048.
     ///
     /// # Errors
-    /// If there are more such offsets than the limit, which is at least 2²⁸.
+    /// If there are more than 2²⁸ such offsets. A later version may raise this limit.
     pub fn new(first: &Mask, second: &Mask) -> Result<Self, Error> {
         let offsets = first.bitmap.bounds().reached_by(second.bitmap.bounds());
         let count = (offsets.width() * offsets.height()) as u64;
@@ -60,7 +60,8 @@ impl HitMap {
         Ok(Self { offsets, table, row_words })
     }
 
-    /// The map as pixels: with the first mask at (0, 0), the positions of the second that overlap it.
+    /// Returns the table as a shape. Its pixel (x, y) is solid if the second mask at (x, y) overlaps the first at (0,
+    /// 0).
     ///
     /// # Errors
     /// If the map is wider or taller than a [`Mask`] can be.
@@ -81,9 +82,10 @@ impl HitMap {
         self.offsets.contains(offset) && self.table[y as usize * self.row_words + x as usize / 64] >> (x % 64) & 1 != 0
     }
 
-    /// Overwrites `hits` with the items at whose `position` the second mask overlaps the first at `first`.
+    /// Tests the first mask, at `first`, against a copy of the second mask at each item's position. Overwrites `hits`
+    /// with the items that overlap.
     ///
-    /// `position` may run more than once for an item, in any order, on any thread.
+    /// `position` returns an item's position. It may be called more than once per item, in any order, on any thread.
     #[inline]
     pub fn hits<'a, T: Sync, P: Into<[i32; 2]>>(
         &self,
@@ -95,7 +97,7 @@ impl HitMap {
         self.all(first.into(), &reader(items, position), items.len(), hits);
     }
 
-    /// Whether [`HitMap::hits`] would find any item. It stops soon after the first.
+    /// Whether [`HitMap::hits`] would find any item. The search stops soon after the first hit.
     #[inline]
     pub fn hits_any<'a, T: Sync, P: Into<[i32; 2]>>(
         &self,
@@ -115,10 +117,10 @@ impl HitMap {
     }
 }
 
-/// Fills a buffer with the positions of the items from an index on.
+/// Fills a buffer with the items' positions, starting at the given index.
 type Read<'r> = &'r (dyn Fn(usize, &mut [[u32; 2]]) + Sync);
 
-/// The only code of a look-up that is compiled for each closure.
+/// This is the only part of a look-up that is compiled again for each closure type.
 fn reader<'a, T: Sync, P: Into<[i32; 2]>>(
     items: &'a [T],
     position: impl Fn(&'a T) -> P + Sync,
@@ -142,10 +144,10 @@ impl fmt::Debug for HitMap {
 /// The part of a map that `i32` positions can reach, so that wrapping 32-bit lanes are exact.
 struct Lookup<'m> {
     table: &'m [u64],
-    /// Added to a position, it gives the place in that part.
+    /// Adding this to a position gives its coordinates within that part.
     shift: [u32; 2],
     size: [u32; 2],
-    /// The bit for that part's corner.
+    /// The index in the table of the bit for that part's top-left corner.
     first_bit: u32,
     row_bits: u32,
     read: Read<'m>,
@@ -176,7 +178,7 @@ impl Test for Lookup<'_> {
     fn fill<S: Simd>(&self, items: Range<usize>, words: &mut [usize]) -> u64 {
         let items = items.start..items.end.min(items.start + words.len() * WORD);
         let count = |number: usize| WORD.min(items.len().saturating_sub(number * WORD));
-        // A word is read a turn before it is used, since a vector cannot be loaded from stores that are in flight.
+        // Positions are read one iteration before they are used, because a vector load stalls on recent stores.
         let mut buffers = Aligned([[[0; 2]; WORD]; 2]);
         for number in 0..=words.len() {
             if number < words.len() {

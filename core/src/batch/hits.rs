@@ -5,11 +5,24 @@ use std::fmt;
 use bitvec::order::Lsb0;
 use bitvec::slice::{BitSlice, IterOnes};
 
-/// Items that one word of [`Hits`] answers for. bitvec has no `u64` store on 32-bit targets.
+/// The number of items per word of [`Hits`]. Words are `usize` because bitvec cannot use `u64` on 32-bit targets.
 pub(super) const WORD: usize = usize::BITS as usize;
 
-/// Which items of a list were hit, one bit each. Keep it between frames: each query overwrites it and
-/// reuses its memory.
+/// The items of a list that a query hit, stored as one bit per item.
+///
+/// Keep it between frames: each query overwrites it and reuses its memory.
+///
+/// ```
+/// use hitmask::{Circle, Hits};
+///
+/// let (blast, mut hits) = (Circle::new([0.0, 0.0], 10.0), Hits::new());
+/// let mut enemies: Vec<[f32; 2]> = vec![[3.0, 0.0], [50.0, 0.0], [0.0, 8.0]];
+/// blast.hits(&enemies, |&center| Circle::new(center, 1.0), &mut hits);
+/// for index in hits.iter().rev() {
+///     enemies.swap_remove(index);
+/// }
+/// assert_eq!(enemies, [[50.0, 0.0]]);
+/// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Hits {
     /// Bits past `length` are zero.
@@ -18,7 +31,7 @@ pub struct Hits {
 }
 
 impl Hits {
-    /// No hits, and no memory yet.
+    /// Creates an empty result, without allocating.
     pub const fn new() -> Self {
         Self { words: Vec::new(), length: 0 }
     }
@@ -38,7 +51,7 @@ impl Hits {
         self.as_bitslice().get(index).is_some_and(|hit| *hit)
     }
 
-    /// The indices of the items that were hit, ascending. Reverse it to `swap_remove` them.
+    /// The indices of the items that were hit, in ascending order. To `swap_remove` the items, iterate in reverse.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = usize> {
         Indices(self.as_bitslice().iter_ones())
     }
@@ -48,7 +61,7 @@ impl Hits {
         &BitSlice::from_slice(&self.words)[..self.length]
     }
 
-    /// The words for a list of `length` items, all of which the caller overwrites.
+    /// Resizes for a list of `length` items, and returns the words. The caller must overwrite all of them.
     pub(super) fn reset(&mut self, length: usize) -> &mut [usize] {
         self.length = length;
         self.words.resize(length.div_ceil(WORD), 0);
@@ -56,7 +69,7 @@ impl Hits {
     }
 }
 
-/// A plain type, so that bitvec's generic code is compiled here and not in the game's crate.
+/// A non-generic wrapper, so that bitvec's generic code is compiled here and not in the game's crate.
 struct Indices<'a>(IterOnes<'a, usize, Lsb0>);
 
 impl Iterator for Indices<'_> {

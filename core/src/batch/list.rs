@@ -1,7 +1,7 @@
 //! The caller's slice and closure, behind a trait object.
 //!
-//! These few loops are all of a list query that is compiled in the game's crate, often unoptimised. So they use
-//! `while` and indices, which cost no calls there.
+//! These few loops are the only part of a list query that is compiled in the game's crate, which is often unoptimised.
+//! They use `while` and indices, because iterators would cost function calls there.
 
 use std::marker::PhantomData;
 
@@ -12,9 +12,9 @@ use crate::simd::Addresses;
 
 pub(crate) trait List: Sync {
     fn forms<'s>(&'s self, indices: &[u32], forms: &mut [Form<'s>]);
-    /// Fills `boxes` from the item at `first` on.
+    /// Fills `boxes` with the items' bounding boxes, starting at item `first`.
     fn measure(&self, first: usize, boxes: &mut [Bounds]);
-    /// Where the items are, to fetch them before their forms are asked for.
+    /// The items' addresses, for prefetching them before their forms are needed.
     fn addresses(&self) -> Addresses;
 }
 
@@ -32,7 +32,7 @@ impl dyn List + '_ {
 
 /// A list that one shape is tested against.
 pub(super) trait Targets: Sync {
-    /// A bit for each of `count` items from `first` whose box may meet `area`, the last item lowest.
+    /// Returns a bit for each of `count` items from `first`, set if its box may overlap `area`. The last item is bit 0.
     fn near(&self, first: usize, count: usize, area: &Bounds) -> u64;
     fn form(&self, index: usize) -> Form<'_>;
 }
@@ -75,7 +75,7 @@ impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> List for Items<'a, T, S, F
 impl<'a, T: Sync, S: Shape, F: Fn(&'a T) -> S + Sync> Targets for Items<'a, T, S, F> {
     fn near(&self, first: usize, count: usize, area: &Bounds) -> u64 {
         let (items, mut index, mut near) = (&self.items[first..first + count], 0, 0);
-        // The first item ends up highest; walking backward instead would defeat the prefetcher.
+        // The first item ends up in the highest bit. Looping backward would avoid that, but defeat the prefetcher.
         while index < items.len() {
             near = near << 1 | area.may_meet((self.shape)(&items[index]).form().bounds()) as u64;
             index += 1;

@@ -1,4 +1,4 @@
-//! Many shapes in one call. The only user of rayon.
+//! Queries on many shapes in one call. This is the only module that uses rayon.
 
 mod against;
 mod hit_map;

@@ -1,4 +1,4 @@
-//! Running a test down a list: in lanes, and on more threads where the first items show that it pays.
+//! Running a test on every item of a list with SIMD. The first items' cost decides whether to use more threads.
 
 use std::ops::Range;
 
@@ -9,13 +9,13 @@ use crate::simd::{Kernel, Simd, dispatch};
 /// Items that are tested on the calling thread, to learn what the rest will cost.
 const SAMPLE: usize = 128;
 
-/// Items that a search for any hit tests between looks at its answers.
+/// The number of items that [`any`] tests between checks for a hit.
 const CHUNK: usize = 2048;
 
 pub(super) trait Test: Sync {
-    /// Roughly what every item takes. The list is not empty.
+    /// The estimated time to read one item. The list must not be empty.
     fn nanoseconds_to_read(&self) -> u64;
-    /// Fills `words` with a bit for each item from the first of `items`, and gives the rough time of the exact tests.
+    /// Fills `words` with one bit per item, from the start of `items`. Returns the exact tests' estimated nanoseconds.
     fn fill<S: Simd>(&self, items: Range<usize>, words: &mut [usize]) -> u64;
 }
 
@@ -28,7 +28,7 @@ pub(super) fn all(test: &impl Test, length: usize, hits: &mut Hits) {
     match threads_for_rest(test, length, nanoseconds) {
         1 => _ = dispatch(Scan { test, items: SAMPLE..length, words }),
         threads => {
-            // Several chunks a thread, since the first to start must make up for the others' waking.
+            // Use several chunks per thread, so that the first thread can take on more while the others wake up.
             let run = words.len().div_ceil(threads * 16);
             threads::for_each_run(words, run, |first, words| {
                 dispatch(Scan { test, items: SAMPLE + first * WORD..length, words });
@@ -51,7 +51,7 @@ pub(super) fn any(test: &impl Test, length: usize) -> bool {
     threads::any(chunks, threads, &|chunk| search(SAMPLE + chunk * CHUNK, CHUNK).0)
 }
 
-/// `nanoseconds` are those of the sample's exact tests.
+/// Chooses the thread count for the rest of the list. `nanoseconds` is the estimated time of the sample's exact tests.
 fn threads_for_rest(test: &impl Test, length: usize, nanoseconds: u64) -> usize {
     let sample = nanoseconds + SAMPLE as u64 * test.nanoseconds_to_read();
     threads::worth(sample * (length - SAMPLE) as u64 / SAMPLE as u64)

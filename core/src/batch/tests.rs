@@ -1,4 +1,4 @@
-//! The parallel paths at sizes that would stay on one thread, were it not for the crossover of unit tests.
+//! Tests of the parallel code at small sizes. Unit tests lower `CROSSOVER`, so even small jobs use several threads.
 
 use fastrand::Rng;
 
@@ -11,7 +11,7 @@ fn on_every_pool(rounds: u64, mut check: impl FnMut(&mut Rng) + Send) {
     }
 }
 
-/// From a pile to a sparse world, each axis by itself.
+/// Random positions, from tightly piled to sparse. The spread is chosen separately for each axis.
 fn positions(count: usize, rng: &mut Rng) -> Vec<[i32; 2]> {
     let reach = [(); 2].map(|()| 1 << rng.u32(..15));
     (0..count).map(|_| reach.map(|reach| rng.i32(0..reach))).collect()

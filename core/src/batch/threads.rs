@@ -1,11 +1,11 @@
-//! Sharing work on the caller's rayon pool, or doing it here without that feature.
+//! Splitting work across the caller's rayon pool. Without the `rayon` feature, work runs on the calling thread.
 
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
 
-/// A job shorter than this, in nanoseconds, stays on its own thread. On two cores, sharing broke even at about
-/// 45 µs with the pool awake, and at 100 µs with it asleep, as it is at the start of a frame.
-/// Unit tests share every job, to reach the parallel paths at every size.
+/// A job shorter than this many nanoseconds stays on the calling thread. On two cores, splitting broke even at about 45
+/// µs with the pool awake, and at 100 µs with it asleep, as it is at the start of a frame. Unit tests split every job,
+/// to exercise the parallel code at every size.
 #[cfg(feature = "rayon")]
 const CROSSOVER: u64 = if cfg!(test) { 1 } else { 80_000 };
 
@@ -19,7 +19,7 @@ pub(crate) fn worth(nanoseconds: u64) -> usize {
     }
 }
 
-/// Runs a job of several parallel steps inside the pool, so that it wakes once and not for each.
+/// Runs a job with several parallel steps inside the pool, so that the pool wakes once rather than once per step.
 pub(super) fn together(threads: usize, job: impl FnOnce() + Send) {
     match threads {
         #[cfg(feature = "rayon")]
@@ -35,13 +35,13 @@ pub(super) fn both(a: impl FnOnce() + Send, b: impl FnOnce() + Send) {
     let _ = (a(), b());
 }
 
-/// Runs `work` on each run of `length` items, with where it starts. A single run stays on this thread.
+/// Calls `work` with the start index and the items of each chunk of `length`. A single chunk stays on this thread.
 pub(crate) fn for_each_run<T: Send>(items: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Sync) {
     let runs = items.len().div_ceil(length);
     for_each_run_with(items, length, &mut vec![(); runs], |first, run, ()| work(first, run));
 }
 
-/// [`for_each_run`], where each run has one of `states`, of which there are as many.
+/// Like [`for_each_run`], but each chunk also gets its own element of `states`. There must be one per chunk.
 pub(super) fn for_each_run_with<T: Send, S: Send>(
     items: &mut [T],
     length: usize,

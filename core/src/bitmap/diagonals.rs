@@ -2,21 +2,21 @@
 
 use crate::geom::{Bounds, Octagon};
 
-/// For each corner in reading order, the greatest ±x ± y of a solid pixel.
+/// The largest ±x ± y of any solid pixel, toward each corner: top-left, top-right, bottom-left, bottom-right.
 #[derive(Clone, Copy)]
 pub(super) struct Diagonals([i32; 4]);
 
 impl Diagonals {
     pub const EMPTY: Self = Self([-(1 << 30); 4]);
 
-    /// Those of a solid box.
+    /// The diagonals of a completely solid box.
     #[inline(always)]
     fn of(Bounds { left, right, top, bottom }: Bounds) -> Self {
         let (right, bottom) = (right - 1, bottom - 1);
         Self([-left - top, right - top, bottom - left, right + bottom].map(|reach| reach as i32))
     }
 
-    /// `bounds` is the least box round the same pixels.
+    /// `bounds` must be the tight bounding box of the same pixels.
     #[inline(always)]
     pub fn octagon(self, bounds: Bounds) -> Octagon {
         let whole = Self::of(bounds);
@@ -28,7 +28,7 @@ impl Diagonals {
         self.0[usize::from(is_right) + 2 * usize::from(is_down)].into()
     }
 
-    /// Forgets each corner that a pixel of `erased` may have held, and says whether there was one.
+    /// Resets each corner whose farthest pixel may have been in `erased`. Returns whether any was reset.
     pub fn forget(&mut self, erased: Bounds) -> bool {
         let before = self.0;
         for (reach, erased) in self.0.iter_mut().zip(Self::of(erased).0) {
@@ -37,8 +37,8 @@ impl Diagonals {
         self.0 != before
     }
 
-    /// Takes in the rows of `area`, which holds their solid pixels and lies in one strip. It reads only those that
-    /// could reach farther.
+    /// Extends the diagonals to include the rows of `area`, which must lie in one strip and contain all the solid
+    /// pixels of those rows. It reads only the rows that could extend them.
     #[inline(always)]
     pub fn add(&mut self, strip: &[u64], area: Bounds) {
         let (rows, limits) = (&strip[area.top as usize..area.bottom as usize], Self::of(area).0);
@@ -52,7 +52,8 @@ impl Diagonals {
     }
 }
 
-/// A corner of a box would reach to `limit`. `rows` run away from it, and `inset` is how far in each one starts.
+/// Extends `reach` toward one corner of a box. `limit` is the value at the corner itself, `rows` are ordered away from
+/// it, and `inset` gives the distance from the box's side to a row's nearest solid pixel.
 #[inline(always)]
 fn extend<'a>(reach: &mut i32, mut limit: i32, rows: impl Iterator<Item = &'a u64>, inset: impl Fn(&u64) -> u32) {
     for word in rows {

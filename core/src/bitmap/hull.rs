@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bits::ones;
 
-/// Columns that share an entry.
+/// The number of columns that share an entry.
 const GROUP: usize = 8;
 
 /// The rows `top..bottom`. The empty span is reversed, so that unions need no special case.
@@ -23,10 +23,11 @@ impl Span {
     }
 }
 
-/// A staircase round the solid pixels. Sprites mostly meet at their sides, where it is much shorter than their box.
+/// A staircase-shaped bound around the solid pixels. Sprites mostly collide at their sides, where it covers far fewer
+/// rows than the bounding box.
 #[derive(Clone, Default)]
 pub(super) struct Hull {
-    /// For each group of columns, the span of it and all to its left, and of it and all to its right.
+    /// Two spans per group of columns: for the group and all to its left, and for the group and all to its right.
     sides: Vec<[Span; 2]>,
 }
 
@@ -54,7 +55,7 @@ impl Hull {
         unsafe { self.sides.get_unchecked(column as usize / GROUP)[1] }
     }
 
-    /// Takes in `rows` of a strip, which together have the bits `columns`. [`Self::spread`] must follow.
+    /// Extends the hull to include `rows` of a strip. `columns` is the OR of those rows. Call [`Self::spread`] next.
     pub fn add(&mut self, strip: usize, columns: u64, rows: impl Iterator<Item = (usize, u64)>) {
         let mut unseen = columns;
         for (row, word) in rows {
@@ -73,7 +74,7 @@ impl Hull {
         }
     }
 
-    /// Carries what was added to `strips` outward, as far as it changes anything.
+    /// Propagates what was added in `strips` to the left and right, until it no longer changes anything.
     pub fn spread(&mut self, strips: Range<usize>) {
         let groups = strips.start * 64 / GROUP..(strips.end * 64 / GROUP).min(self.sides.len());
         self.carry(0, groups.start..self.sides.len(), groups.len());

@@ -1,8 +1,8 @@
 //! The grid of words behind a mask, and the kernels that read it without bounds checks.
 //!
-//! A pixel is a bit, the leftmost lowest. Each 64 columns form a strip, which is stored row after row, so that a
-//! vector loads consecutive rows and they all share one shift. Zero rows pad each strip, so that a vector may hang
-//! over either end and no loop has a tail.
+//! Each pixel is one bit, and a word's lowest bit is its leftmost pixel. Every 64 columns form a strip, which is stored
+//! row after row, so one vector loads consecutive rows that all need the same shift. Strips are padded with rows of
+//! zeros, so a vector can read past either end and no loop has to handle a remainder.
 //!
 //! ```text
 //!  image   0      64     128          words
@@ -11,74 +11,105 @@
 //!          | a2   | b2   | c2 ..|
 //! ```
 //!
-//! All `unsafe` here is such reads. Each rests on the invariants of [`Bitmap`], and is asserted in debug builds.
+//! All `unsafe` code here is unchecked reads. Each relies on the invariants of [`Bitmap`], and is asserted in debug
+//! builds.
 
 mod diagonals;
 mod hull;
 pub(crate) mod pack;
 pub(crate) mod pair;
 mod shrink;
+pub(crate) mod sketch;
 pub(crate) mod slab;
+mod storage;
 mod write;
 
 use std::marker::PhantomData;
 
 use self::diagonals::Diagonals;
 use self::hull::{Hull, Span};
+use self::sketch::{LazySketch, Sketch};
 use self::slab::{SLAB_ROWS, Slab};
+use self::storage::Storage;
 use crate::bits::low_bits;
+use crate::edit_log::EditLog;
 use crate::geom::{Bounds, Octagon, Point};
 use crate::simd::{Ints, MAX_ROWS, Simd, Word, Words};
 
 /// Zero rows before and after each strip.
 const PADDING: usize = MAX_ROWS;
 
-/// Always true: there is at least one strip; the padding and the columns past `width` are zero; `bounds`, `spans` and
-/// `hull` lie inside the image and hold every solid pixel. Between edits, `bounds`, `spans` and `diagonals` are the
-/// least that do.
+/// A mask's pixels, and summaries of where the solid ones are: `bounds`, `spans`, `hull`, `diagonals` and `sketch`.
+///
+/// Invariants:
+/// - There is at least one strip.
+/// - The padding and the columns past `width` are zero.
+/// - `bounds`, `spans` and `hull` lie inside the image and contain every solid pixel.
+/// - Except during an edit, `bounds`, `spans` and `diagonals` are as tight as possible.
 #[derive(Clone)]
-// In this order, what every pair reads comes first and shares a cache line or two.
+// The fields that every pair test reads come first, so that they share a cache line or two.
 #[repr(C)]
 pub(crate) struct Bitmap {
     bounds: Bounds,
     width: u32,
     height: u32,
-    /// Words from a row of one strip to the same row of the next.
+    /// The distance in words from a row of one strip to the same row of the next.
     stride: usize,
-    words: Vec<u64>,
-    /// For each strip, the rows that may hold solid pixels; then a spare, empty one.
+    words: Storage,
+    /// For each strip, the rows that may hold solid pixels. One extra, empty span follows.
     spans: Vec<Span>,
     hull: Hull,
     diagonals: Diagonals,
-    /// Made from `bounds` and `diagonals`, and kept because every pose reads it.
+    /// Derived from `bounds` and `diagonals`, and cached because every pose reads it.
     octagon: Octagon,
+    sketch: LazySketch,
+    pub edits: EditLog,
 }
 
 impl Bitmap {
     /// All clear. The caller has checked the size against the mask limits.
     pub fn new(width: u32, height: u32) -> Self {
-        let (words, spans, hull, octagon) = Default::default();
+        let words = Storage::zeros(PADDING + width.div_ceil(64).max(1) as usize * (height as usize + PADDING));
+        let (spans, hull, octagon, sketch, edits) = Default::default();
         let (bounds, diagonals) = (Bounds::EMPTY, Diagonals::EMPTY);
-        let mut bitmap = Self { bounds, words, spans, hull, stride: 0, width: 0, height: 0, diagonals, octagon };
-        bitmap.reset(width, height);
+        let mut bitmap =
+            Self { bounds, words, spans, hull, stride: 0, width: 0, height: 0, diagonals, octagon, sketch, edits };
+        bitmap.lay_out(width, height);
         bitmap
     }
 
-    /// Clears the bitmap and gives it a new size, in the same memory if that is enough.
+    /// A copy that shares its words until either is changed.
+    pub fn shared(&self) -> Self {
+        let (spans, hull, sketch) = (self.spans.clone(), self.hull.clone(), self.sketch.clone());
+        Self { words: self.words.shared(), spans, hull, sketch, ..*self }
+    }
+
+    /// Clears and resizes the bitmap, reusing its memory if that is large enough.
     pub fn reset(&mut self, width: u32, height: u32) {
+        self.lay_out(width, height);
+        self.words.reset(PADDING + self.spans().len() * self.stride);
+    }
+
+    /// Sets the size and empties the summaries. The caller makes the words match.
+    fn lay_out(&mut self, width: u32, height: u32) {
         let strips = width.div_ceil(64).max(1) as usize;
         (self.width, self.height, self.stride) = (width, height, height as usize + PADDING);
-        let length = PADDING + strips * self.stride;
-        if length > self.words.capacity() {
-            self.words = vec![0; length];
-        } else {
-            self.words.clear();
-            self.words.resize(length, 0);
-        }
         (self.bounds, self.diagonals) = (Bounds::EMPTY, Diagonals::EMPTY);
         self.spans.clear();
         self.spans.resize(strips + 1, Span::EMPTY);
         self.hull.reset(width);
+        self.sketch.discard();
+        self.edits.add_everything();
+    }
+
+    /// Its sketch, if it has been used enough to have one. If not, this use is counted.
+    #[inline(always)]
+    pub fn sketch(&self) -> Option<&Sketch> {
+        let sketch = self.sketch.get();
+        if sketch.is_none() {
+            self.sketch.count_pair(self);
+        }
+        sketch
     }
 
     #[inline(always)]
@@ -97,13 +128,13 @@ impl Bitmap {
         Bounds::new([0, 0], [self.width.into(), self.height.into()])
     }
 
-    /// The least box round the solid pixels.
+    /// The tight bounding box of the solid pixels.
     #[inline(always)]
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
 
-    /// The least octagon round the solid pixels, if there are any.
+    /// The smallest octagon around the solid pixels. It is meaningless if there are none.
     #[inline(always)]
     pub fn octagon(&self) -> &Octagon {
         &self.octagon
@@ -115,7 +146,8 @@ impl Bitmap {
         self.diagonals.toward(heading)
     }
 
-    /// [`Self::bounds`], moved. It is spelt out because it is also compiled unoptimised, where each copy is a call.
+    /// [`Self::bounds`], moved by `x` and `y`. It is written out in full because it is also compiled unoptimised, where
+    /// each copy of a struct is a function call.
     #[inline(always)]
     pub fn bounds_at(&self, x: i64, y: i64) -> Bounds {
         let bounds = &self.bounds;
@@ -159,13 +191,13 @@ impl Bitmap {
         self.stride
     }
 
-    /// Where row `top` would be in the strip that holds column `x`.
+    /// The address of row `top` in the strip that holds column `x`. It is not checked to be in bounds.
     #[inline(always)]
     fn address(&self, x: i64, top: i64) -> *const u64 {
         self.words.as_ptr().wrapping_add(PADDING + x as usize / 64 * self.stride).wrapping_offset(top as isize)
     }
 
-    /// The first strip's rows from `top`, which are clear if that is below the image.
+    /// Loads the first strip's rows from `top`. They are all clear if `top` is outside the image.
     #[inline(always)]
     fn first_strip<W: Words>(&self, top: i64) -> W {
         // SAFETY: there is always a first strip, and the row is clamped.
@@ -231,7 +263,8 @@ impl Bitmap {
         word.mul(I::splat(64)).add(x.and(I::splat(63))).gather_bits(&self.words[PADDING..]) & inside
     }
 
-    /// [`Self::gather`], which for a small image is done in registers. It is for a few lanes, since it loads them all.
+    /// Like [`Self::gather`], but looks up a small image in registers. It loads the whole image on each call, so it
+    /// suits callers that have only a few pixels to look up.
     #[inline(always)]
     pub fn gather_once<S: Simd>(&self, x: S::Ints, y: S::Ints) -> u64 {
         if self.width.max(self.height) <= 32 {
@@ -286,7 +319,7 @@ impl Bitmap {
 /// Any 64 adjacent columns of a bitmap, clear where they lie outside it.
 #[derive(Clone, Copy)]
 pub(crate) struct Column<'a> {
-    /// The padding before each of the two strips that the columns straddle.
+    /// Pointers to the padding before each of the two strips that the columns straddle.
     low: *const u64,
     high: *const u64,
     bitmap: PhantomData<&'a Bitmap>,
@@ -312,7 +345,7 @@ impl Column<'_> {
         self.rows_with_no_branch(top)
     }
 
-    /// [`Self::rows`], for a caller whose rows are often inside and often not.
+    /// Like [`Self::rows`], for callers where a branch on whether the rows are in range would be unpredictable.
     #[inline(always)]
     pub fn rows_with_no_branch<W: Words>(&self, top: i64) -> W {
         let index = (top + PADDING as i64).max(0).min(self.height + PADDING as i64) as usize;

@@ -3,7 +3,7 @@
 use super::Bitmap;
 use crate::simd::{Ints, Kernel, MAX_LANES, Simd, dispatch};
 
-/// Which pixels are solid, each being three bytes of colour and then alpha.
+/// Decides which pixels are solid. A pixel is three bytes of colour followed by alpha.
 #[derive(Clone, Copy)]
 pub(crate) struct Rule {
     pub alpha_above: u8,
@@ -11,7 +11,8 @@ pub(crate) struct Rule {
     pub key: Option<[u8; 3]>,
 }
 
-/// Fills `bitmap` from the pixels that start at `onward_from(row)`, each read as `bytes` gives it.
+/// Fills `bitmap` from an image. `onward_from(row)` returns the pixels from the start of that row onward, and `bytes`
+/// converts a pixel to colour and alpha.
 pub(crate) fn pack<'a, T: Copy + Default + 'a, const N: usize>(
     bitmap: &mut Bitmap,
     onward_from: impl Fn(usize) -> &'a [[T; N]],

@@ -1,7 +1,8 @@
-//! Two bitmaps, word against word. Coordinates are those of `a`; `b` lies at `offset`.
+//! Tests between two bitmaps, a word at a time. Coordinates are relative to `a`, and `b` is at `offset`.
 //!
-//! A query on sprites is bound by mispredicted branches and unaligned loads, not by ANDs. So there are three
-//! ways to walk the shared window, chosen by the bitmaps' sizes, which a branch predictor learns.
+//! Most pairs are decided by their [sketches](super::sketch). For the rest, the cost is mostly mispredicted branches and
+//! unaligned loads, not the ANDs. So there are three ways to scan the window in which the bitmaps overlap. The choice
+//! depends only on their sizes, so it is easy to predict.
 
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -10,20 +11,20 @@ use super::Bitmap;
 use super::hull::Span;
 use super::slab::{SLAB_ROWS, first_bit};
 use crate::geom::{Bounds, Point, sum};
-use crate::simd::{Aligned, Kernel, MAX_ROWS, Simd, Words, dispatch_parts};
+use crate::simd::{Aligned, Copies, Kernel, MAX_ROWS, Simd, Words, dispatch_parts};
 
-/// Both bitmaps are one strip wide, and one is at most [`SMALL_ROWS`] tall: one strip, mostly with no branch.
+/// Both bitmaps are one strip wide, and one is at most [`SMALL_ROWS`] tall. Scans one strip, with almost no branches.
 const SMALL: u8 = 0;
-/// One bitmap is at most [`MEDIUM_SIDE`] each way: the window's rows, strip by strip.
+/// One bitmap is at most [`MEDIUM_SIDE`] wide and tall. Scans all the window's rows, strip by strip.
 const MEDIUM: u8 = 1;
-/// Only the rows at which both strips hold something.
+/// Any other sizes. Scans only the rows in which both bitmaps' strips may have solid pixels.
 const LARGE: u8 = 2;
 
 const SMALL_ROWS: u32 = 32;
 const MEDIUM_SIDE: u32 = 128;
 
-/// Small boxes farther apart than this return at once. A branch on touching exactly would be mispredicted
-/// for sprites that graze each other, and cost more than the block that it saves.
+/// A small pair whose boxes are farther apart than this returns early. Branching on exact box overlap would be
+/// mispredicted for sprites that graze each other, and would cost more than the pixel test that it skips.
 const FAR: i64 = 32;
 
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ pub(crate) struct Pair<'a> {
     pub offset: Point,
 }
 
-/// [`Pair::overlaps`], with arguments that travel in registers. This is the call that a game's own code makes.
+/// [`Pair::overlaps`], with arguments that are passed in registers. The game's own code calls this directly.
 pub(crate) fn overlaps(a: &Bitmap, b: &Bitmap, x: i64, y: i64) -> bool {
     Pair { a, b, offset: [x, y] }.overlaps()
 }
@@ -51,16 +52,23 @@ pub(crate) fn area(a: &Bitmap, b: &Bitmap, x: i64, y: i64) -> u64 {
 impl<'a> Pair<'a> {
     #[inline(always)]
     pub fn overlaps(self) -> bool {
-        match self.size() {
-            SMALL => self.dispatch(Overlaps::<SMALL>),
-            MEDIUM => self.dispatch(Overlaps::<MEDIUM>),
-            _ => self.dispatch(Overlaps::<LARGE>),
-        }
+        self.dispatch(BySketches)
     }
 
-    /// [`Self::overlaps`], for a caller that is itself a kernel and has reason to think that the boxes are near.
+    #[inline(always)]
+    fn verdict<S: Simd>(self) -> Option<bool> {
+        self.a.sketch().zip(self.b.sketch()).and_then(
+            #[inline(always)]
+            |(a, b)| a.verdict::<S>(b, self.offset),
+        )
+    }
+
+    /// Like [`Self::overlaps`], for a caller that is already in a kernel and expects the boxes to be close.
     #[inline(always)]
     pub fn overlaps_on<S: Simd>(self) -> bool {
+        if let Some(verdict) = self.verdict::<S>() {
+            return verdict;
+        }
         match self.size() {
             SMALL => Window::small(self).any_shared::<S::Words>(),
             MEDIUM => Overlaps::<MEDIUM>(self).run::<S>(),
@@ -74,7 +82,7 @@ impl<'a> Pair<'a> {
         self.dispatch(First::<LARGE>)
     }
 
-    /// [`Self::first`], for a pair that only just meets.
+    /// Like [`Self::first`], but faster for a pair that barely overlaps.
     #[inline(always)]
     pub fn first_of_few(self) -> Option<Point> {
         if self.size() == LARGE { self.first() } else { self.dispatch(First::<MEDIUM>) }
@@ -118,10 +126,10 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// A pair, and a box round its shared pixels.
+/// A pair, and a box around its shared pixels.
 ///
-/// Unless `SIZE` is [`SMALL`], where every read is clamped, holding one proves what the unchecked reads need: the pair
-/// is [`Pair::rightmost_first`], and the box is not empty and is inside both images.
+/// If `SIZE` is [`SMALL`], every read is clamped. Otherwise, a `Window` guarantees what the unchecked reads need: the
+/// pair is ordered by [`Pair::rightmost_first`], and the box is not empty and is inside both images.
 #[derive(Clone, Copy)]
 struct Window<'a, const SIZE: u8> {
     pair: Pair<'a>,
@@ -154,13 +162,13 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
         if top < bottom { Some(Self::inside_both(pair, Bounds { top, bottom, ..area })) } else { None }
     }
 
-    /// For a query with no early exit.
+    /// The window for a query that reads every row, with no early exit.
     #[inline(always)]
     fn to_read_whole(pair: Pair<'a>) -> Option<Self> {
         if SIZE != MEDIUM {
             return Self::tight(pair);
         }
-        // Medium sprites lose more by waiting for the hull than they gain in rows.
+        // For medium sprites, loading the hull takes longer than reading the rows that it would skip.
         let pair = pair.rightmost_first();
         if pair.boxes().is_empty() { None } else { Some(Self::inside_both(pair, pair.boxes())) }
     }
@@ -172,13 +180,13 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
         Self { pair, area }
     }
 
-    /// A small window, with a fixed number of rows so that its loop has no branch. Any other stays as it is.
+    /// Gives a small window a fixed number of rows, so that its loop has no branch. Other sizes are unchanged.
     #[inline(always)]
     fn with_rows(self, rows: i64) -> Self {
         if SIZE == SMALL { Self { area: Bounds { bottom: self.area.top + rows, ..self.area }, ..self } } else { self }
     }
 
-    /// Hands `visit` the shared pixels, a vector at a time, with the corner of each.
+    /// Calls `visit` with the shared pixels, one vector at a time, and with the top-left corner of each vector.
     #[inline(always)]
     fn walk<W: Words>(self, mut visit: impl FnMut(W, Point) -> ControlFlow<()>) -> ControlFlow<()> {
         let Self { pair: pair @ Pair { offset: [dx, dy], .. }, area } = self;
@@ -221,7 +229,7 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
 
     #[inline(always)]
     fn any_shared<W: Words>(self) -> bool {
-        // In a small block of wide vectors, any branch is mispredicted more often than it pays.
+        // For a small window and wide vectors, an early exit costs more in mispredictions than it saves.
         let exits_early = SIZE != SMALL || W::ROWS < MAX_ROWS;
         let (window, mut found) = (if exits_early { self } else { self.with_rows(SMALL_ROWS.into()) }, W::splat(0));
         let flow = window.walk::<W>(
@@ -247,8 +255,8 @@ impl<'a, const SIZE: u8> Window<'a, SIZE> {
 
 static CLEAR: Aligned<[u64; MAX_ROWS]> = Aligned([0; MAX_ROWS]);
 
-/// A row of a strip of `a`, and of the two of `b` that lie over it. If the second is outside the window, it
-/// stays on [`CLEAR`].
+/// Pointers to a row in one strip of `a`, and in the two strips of `b` that overlap it. If the second strip of `b` is
+/// outside the window, `high` stays on [`CLEAR`].
 struct Strip {
     a: *const u64,
     low: *const u64,
@@ -258,7 +266,7 @@ struct Strip {
 }
 
 impl Strip {
-    /// The shared pixels of the next rows, on into rows that hold none if the window ends first.
+    /// Returns the shared pixels of the next vector of rows. Any rows past the end of the window come out clear.
     ///
     /// # Safety
     /// The strip must cross the pair's window, and the first of the rows be in it.
@@ -272,16 +280,52 @@ impl Strip {
     }
 }
 
+struct BySketches<'a>(Pair<'a>);
+
+impl Kernel for BySketches<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let Pair { a, b, offset } = self.0;
+        let Some((first, second)) = a.sketch.get().zip(b.sketch.get()) else {
+            return overlaps_unsketched(a, b, offset[0], offset[1]);
+        };
+        match first.verdict::<S>(second, offset) {
+            Some(verdict) => verdict,
+            None => overlaps_by_pixels(a, b, offset[0], offset[1]),
+        }
+    }
+}
+
+/// This and the next are functions of their own, so that the usual case need not save any registers.
+#[inline(never)]
+fn overlaps_unsketched(a: &Bitmap, b: &Bitmap, x: i64, y: i64) -> bool {
+    _ = (a.sketch(), b.sketch());
+    overlaps_by_pixels(a, b, x, y)
+}
+
+#[inline(never)]
+fn overlaps_by_pixels(a: &Bitmap, b: &Bitmap, x: i64, y: i64) -> bool {
+    let pair = Pair { a, b, offset: [x, y] };
+    match pair.size() {
+        SMALL => pair.dispatch(Overlaps::<SMALL>),
+        MEDIUM => pair.dispatch(Overlaps::<MEDIUM>),
+        _ => pair.dispatch(Overlaps::<LARGE>),
+    }
+}
+
 struct Overlaps<'a, const SIZE: u8>(Pair<'a>);
 
 impl<const SIZE: u8> Kernel for Overlaps<'_, SIZE> {
     type Output = bool;
+    const COPIES: Copies = Copies::All;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
         let Some(window @ Window { area, .. }) = Window::<SIZE>::tight(self.0) else { return false };
         if SIZE == LARGE {
-            // Big sprites that meet at all usually meet in the middle of what they share.
+            // Large sprites that overlap at all usually overlap in the middle of the window, so try there first.
             let spare_rows = (area.height() - S::Words::ROWS as i64).max(0);
             let middle = [(area.left + area.width() / 2) & !63, area.top + spare_rows / 2];
             // SAFETY: the middle is in the window.
@@ -297,12 +341,13 @@ struct Area<'a, const SIZE: u8>(Pair<'a>);
 
 impl<const SIZE: u8> Kernel for Area<'_, SIZE> {
     type Output = u64;
+    const COPIES: Copies = Copies::All;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> u64 {
         let Some(mut window) = Window::<SIZE>::to_read_whole(self.0) else { return 0 };
         if S::Words::ROWS == MAX_ROWS {
-            // Counting without an instruction for it costs more than a branch to skip half of the block.
+            // Without a popcount instruction, it is worth a branch to skip counting half of the rows.
             let is_short = !S::COUNTS_BITS && window.area.height() <= MAX_ROWS as i64;
             window = window.with_rows(if is_short { MAX_ROWS as i64 } else { SMALL_ROWS.into() });
         }
@@ -323,10 +368,11 @@ struct First<'a, const SIZE: u8>(Pair<'a>);
 
 impl<const SIZE: u8> Kernel for First<'_, SIZE> {
     type Output = Option<Point>;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
-        // The least key is the topmost, then leftmost, pixel.
+        // Each pixel has the key `y << 32 | x`, so the smallest key is the topmost, then leftmost, pixel.
         let mut best = i64::MAX;
         let _ = Window::<SIZE>::to_read_whole(self.0)?.walk::<S::Words>(
             #[inline(always)]
@@ -339,7 +385,7 @@ impl<const SIZE: u8> Kernel for First<'_, SIZE> {
                 Continue(())
             },
         );
-        // The window's pixels are those of whichever bitmap is on the right.
+        // The window's coordinates are relative to whichever bitmap is on the right.
         let origin = self.0.offset.map(|along| select_unpredictable(self.0.offset[0] > 0, along, 0));
         (best != i64::MAX).then_some(sum([best & 0xffff_ffff, best >> 32], origin))
     }

@@ -1,14 +1,14 @@
-//! Drawing a bitmap's summaries, or the bitmap itself, in round its solid pixels.
+//! Shrinking a bitmap's bounds and other summaries, or the bitmap itself, to fit its solid pixels.
 
 use super::hull::Span;
 use super::slab::{Slab, bounds_of_words};
 use super::{Bitmap, PADDING};
 use crate::geom::{Bounds, Point};
-use crate::simd::{Kernel, Simd, dispatch};
+use crate::simd::{Copies, Kernel, Simd, dispatch};
 
 impl Bitmap {
-    /// Makes the summaries the least again, after pixels in `erased` have been cleared. The hull stays loose, which no
-    /// answer shows.
+    /// Makes the summaries tight again after pixels in `erased` have been cleared. The hull is left loose, which does
+    /// not affect any result.
     pub fn tighten(&mut self, erased: Bounds) {
         let erased = erased.intersection(self.bounds);
         if erased.is_empty() {
@@ -21,7 +21,7 @@ impl Bitmap {
         self.octagon = self.diagonals.octagon(self.bounds);
     }
 
-    /// The outermost strips go first, since they most likely reach farthest and so spare the rest from being read.
+    /// Reads the outermost strips first. They probably hold the extreme pixels, which lets it skip most other rows.
     fn find_diagonals(&mut self) {
         let (first, end) = (self.bounds.left as usize / 64, (self.bounds.right as usize).div_ceil(64));
         for strip in (0..end - first).map(|step| if step % 2 == 0 { first + step / 2 } else { end - 1 - step / 2 }) {
@@ -33,7 +33,8 @@ impl Bitmap {
         }
     }
 
-    /// It reads outward from `erased` only as far as the nearest pixel that holds each side.
+    /// Shrinks `bounds` and `spans`. It reads outward from `erased`, and stops at the first pixel on each side of the
+    /// box.
     fn tighten_box(&mut self, erased: Bounds) {
         let mut lost_a_side = false;
         for strip in erased.left as usize / 64..(erased.right as usize).div_ceil(64) {
@@ -76,7 +77,7 @@ impl Bitmap {
         Span { top: top + first as i32, bottom: top + last as i32 + 1 }
     }
 
-    /// The union of a strip's rows, or of as many of those nearest to `near` as it takes to find the column `x`.
+    /// ORs a strip's rows together, working outward from `near`. It stops early once column `x` has a solid pixel.
     fn columns_of(&self, strip: usize, x: i64, near: Bounds) -> u64 {
         let (span, wanted) = (self.spans[strip], if x as usize / 64 == strip { 1 << (x % 64) } else { 0 });
         let [top, bottom] = [span.top, span.bottom].map(i64::from);
@@ -91,8 +92,8 @@ impl Bitmap {
         }
     }
 
-    /// Lets `draw` add slabs to this clear bitmap, and cuts it down to them, in the same memory. Gives where its new
-    /// corner was; `None` if it is still clear.
+    /// Calls `draw` to add slabs to this bitmap, which must be clear, and then crops it in place to what was drawn.
+    /// Returns the new top-left corner in the old coordinates, or `None` if the bitmap is still clear.
     pub fn draw_and_trim(&mut self, draw: impl FnOnce(&mut dyn FnMut(Point, &Slab))) -> Option<Point> {
         let mut kept = Bounds::EMPTY;
         draw(&mut |corner, slab| {
@@ -115,11 +116,12 @@ impl Bitmap {
         // Every word moves toward the start, so none is overwritten before it is read.
         for strip in 0..strips {
             let (from, to) = (self.index(kept.left as usize / 64 + strip, kept.top as usize), PADDING + strip * stride);
+            let words = &mut *self.words;
             for row in 0..height {
-                let high = self.words.get(from + row + self.stride).map_or(0, |word| word << 1 << (63 - shift));
-                self.words[to + row] = self.words[from + row] >> shift | high;
+                let high = words.get(from + row + self.stride).map_or(0, |word| word << 1 << (63 - shift));
+                words[to + row] = words[from + row] >> shift | high;
             }
-            self.words[to + height..to + stride].fill(0);
+            words[to + height..to + stride].fill(0);
         }
         self.words.truncate(PADDING + strips * stride);
         self.spans.truncate(strips + 1);
@@ -128,11 +130,12 @@ impl Bitmap {
     }
 }
 
-/// A kernel, for the wider vectors and the instructions that count bits.
+/// This is a kernel so that the compiler can use wider vectors and the bit-counting instructions.
 struct Trim<'a>(&'a mut Bitmap, Bounds);
 
 impl Kernel for Trim<'_> {
     type Output = ();
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) {

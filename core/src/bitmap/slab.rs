@@ -25,7 +25,7 @@ pub(crate) fn is_clear(slab: &Slab) -> bool {
     slab.iter().fold(0, |any, word| any | word) == 0
 }
 
-/// A bit for each row that is not clear. A search for one would be mispredicted.
+/// A bit for each row that is not clear. This is branchless, because a search loop would be mispredicted.
 #[inline(always)]
 pub(crate) fn solid_rows(slab: &Slab) -> u64 {
     (0..SLAB_ROWS).fold(0, |rows, row| rows | u16::from(slab[row] != 0) << row).into()
@@ -50,7 +50,7 @@ pub(crate) fn corners(bounds: Bounds) -> impl Iterator<Item = Point> {
     })
 }
 
-/// The least box round the set bits of rows that start at `corner`.
+/// The bounding box of the set bits in `rows`, whose top-left corner is at `corner`.
 #[inline(always)]
 pub(crate) fn bounds_of_words(rows: &[u64], corner: Point) -> Bounds {
     let columns = rows.iter().fold(0, |columns, word| columns | word);
@@ -61,4 +61,32 @@ pub(crate) fn bounds_of_words(rows: &[u64], corner: Point) -> Bounds {
     let bottom = (rows.len() - rows.iter().rev().take_while(|&&word| word == 0).count()) as i64;
     Bounds { left: columns.trailing_zeros().into(), right: 64 - i64::from(columns.leading_zeros()), top, bottom }
         .moved(corner)
+}
+
+/// The bits of `free` that are connected to the one at `[x, y]` by their sides.
+pub(crate) fn flooded(free: &[u64; 3 * SLAB_ROWS], [x, y]: Point) -> [u64; 3 * SLAB_ROWS] {
+    let mut reached = [0; _];
+    reached[y as usize] = 1 << x;
+    loop {
+        let before = reached;
+        for row in (y as usize..free.len()).chain((0..y as usize).rev()) {
+            let beside = |row: usize| reached.get(row).copied().unwrap_or(0);
+            reached[row] = runs_with(free[row], reached[row] | beside(row.wrapping_sub(1)) | beside(row + 1));
+        }
+        if reached == *free || reached == before {
+            return reached;
+        }
+    }
+}
+
+/// The runs of set bits in `word` that have one of `seeds`.
+#[inline(always)]
+fn runs_with(mut word: u64, seeds: u64) -> u64 {
+    let mut runs = 0;
+    while word & seeds != 0 {
+        // Adding the lowest bit carries through its run.
+        let run = word & !word.wrapping_add(word & word.wrapping_neg());
+        (runs, word) = (if run & seeds != 0 { runs | run } else { runs }, word ^ run);
+    }
+    runs
 }

@@ -8,9 +8,10 @@ use super::slab::{SLAB_ROWS, Slab, bounds_of_words};
 use super::{Bitmap, PADDING};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point};
+use crate::simd::{Copies, Kernel, Simd, dispatch};
 
 impl Bitmap {
-    /// Asks for `word(strip, row)` row after row. The caller has checked the size against the mask limits.
+    /// Builds a bitmap by calling `word(strip, row)`, row by row. The caller has checked the size against the limits.
     pub fn from_words(width: u32, height: u32, mut word: impl FnMut(usize, usize) -> u64) -> Self {
         let mut bitmap = Self::new(width, height);
         bitmap.rewrite(|strip, row, _| word(strip, row));
@@ -20,21 +21,27 @@ impl Bitmap {
     /// Replaces each word, row after row, with `word(strip, row, old word)`.
     #[inline(always)]
     pub fn rewrite(&mut self, mut word: impl FnMut(usize, usize, u64) -> u64) {
-        let strips = self.width.div_ceil(64) as usize;
+        let (strips, words) = (self.width.div_ceil(64) as usize, &mut *self.words);
         for row in 0..self.height as usize {
-            for (strip, slot) in self.words[PADDING + row..].iter_mut().step_by(self.stride).take(strips).enumerate() {
+            for (strip, slot) in words[PADDING + row..].iter_mut().step_by(self.stride).take(strips).enumerate() {
                 *slot = word(strip, row, *slot);
             }
         }
         self.summarise();
     }
 
-    /// Works out the summaries afresh.
-    #[inline(always)]
+    /// Recomputes the bounds, spans, hull and diagonals from scratch.
     pub(super) fn summarise(&mut self) {
+        dispatch(Summarise(self));
+    }
+
+    #[inline(always)]
+    fn find_summaries(&mut self) {
         let strips = self.width.div_ceil(64) as usize;
         (self.bounds, self.diagonals) = (Bounds::EMPTY, Diagonals::EMPTY);
         self.spans.fill(Span::EMPTY);
+        self.sketch.discard();
+        self.edits.add_everything();
         self.hull.reset(self.width);
         for strip in 0..strips {
             self.take_in(strip, 0..self.height as usize);
@@ -60,7 +67,8 @@ impl Bitmap {
         self.blend(corner, slab, |word, bits| word & !bits, |_, _, _| {});
     }
 
-    /// Calls `changed` with each strip, and its rows, that the slab has bits in.
+    /// Combines a slab with the bitmap using `blend`. Calls `changed` for each strip in which the slab has set bits,
+    /// with the rows that the slab covers.
     pub(super) fn blend(
         &mut self,
         [left, top]: Point,
@@ -72,6 +80,8 @@ impl Bitmap {
         if area.is_empty() {
             return;
         }
+        self.sketch.discard();
+        self.edits.add(area);
         let (rows, slab) = (area.top as usize..area.bottom as usize, &slab[(area.top - top) as usize..]);
         for strip in area.left as usize / 64..(area.right as usize).div_ceil(64) {
             let (shift, start, mut any) = (left - strip as i64 * 64, self.index(strip, 0), 0);
@@ -85,7 +95,7 @@ impl Bitmap {
         }
     }
 
-    /// Clears the columns past the width in `rows` of `strip`, and grows the summaries to hold the rest.
+    /// Clears the columns past the width in `rows` of `strip`, and grows the summaries to include the remaining pixels.
     #[inline(always)]
     fn take_in(&mut self, strip: usize, rows: Range<usize>) {
         let (left, start) = (strip as i64 * 64, self.index(strip, 0));
@@ -106,5 +116,18 @@ impl Bitmap {
         self.spans[strip] = self.spans[strip].union(Span { top: bounds.top as i32, bottom: bounds.bottom as i32 });
         self.bounds = self.bounds.union(bounds);
         self.octagon = self.diagonals.octagon(self.bounds);
+    }
+}
+
+/// A kernel, to gain the wider vectors and the instructions that count bits.
+struct Summarise<'a>(&'a mut Bitmap);
+
+impl Kernel for Summarise<'_> {
+    type Output = ();
+    const COPIES: Copies = Copies::UpToAvx2;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        self.0.find_summaries();
     }
 }

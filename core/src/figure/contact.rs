@@ -1,7 +1,9 @@
-//! The shortest way out of an overlap: the nearest point on the boundary of the Minkowski difference.
+//! Finds the minimum translation that resolves an overlap: the nearest point on the boundary of the Minkowski
+//! difference.
 //!
-//! That is the foot of a piece or, in a hollow, a place where two pieces cross. Between concave figures a piece may
-//! lie inside the difference, so each place is tried before it is believed.
+//! That point is either the nearest point of one piece or, in a concave corner (a hollow), a point where two pieces
+//! cross. With concave figures a piece may lie inside the difference, so each candidate is checked for overlap before
+//! it is accepted.
 
 use glam::DVec2;
 
@@ -11,13 +13,14 @@ use super::piece::Piece;
 use crate::Contact;
 use crate::geom::rounded;
 
-/// Pairs of sides that one contact may look at in search of hollows, whose number can grow as the square of the pieces'.
+/// The most pairs of sides that one contact may examine for hollows, whose number can be quadratic in the number of
+/// pieces.
 const MAX_HOLLOW_STEPS: usize = 1 << 18;
 
-/// The search first looks as far as this share of the smaller figure, and then twice as far each time.
+/// The first search radius, as a fraction of the smaller figure's size. The radius doubles on each pass.
 const FIRST_REACH: f64 = 1.0 / 8.0;
 
-/// The first reach is at least this share of the last, which bounds the number of looks.
+/// The first search radius is at least this fraction of the last, which bounds the number of passes.
 const LEAST_REACH: f64 = 1.0 / 65_536.0;
 
 impl Figure<'_> {
@@ -40,7 +43,7 @@ struct WayOut {
 struct Search<'a> {
     pair: Pair<'a>,
     is_convex: bool,
-    /// The move that parts their boxes, which always works.
+    /// The direction and length of a move that separates the bounding boxes, and so always works.
     bound: (DVec2, f64),
 }
 
@@ -130,7 +133,8 @@ impl<'a> Search<'a> {
         });
     }
 
-    /// Finds the first room along `normal`. It may be nearer than the best, if some hollows were not tried.
+    /// Finds the first free position along `normal`. If some hollows were skipped, it may be nearer than the best so
+    /// far.
     fn try_along(&self, normal: DVec2, progress: &mut Progress) {
         let end = normal * progress.limit;
         progress.tried = -1.0;
@@ -143,7 +147,7 @@ impl<'a> Search<'a> {
         });
     }
 
-    /// Keeps a move on to the line or circle of `piece`, if it is the shortest so far that makes room.
+    /// Records a move onto the line or circle of `piece`, if it is the shortest so far that resolves the overlap.
     fn offer(&self, piece: &Piece, normal: DVec2, depth: f64, progress: &mut Progress) {
         let shift = normal * depth;
         if progress.tried < depth

@@ -1,7 +1,9 @@
-//! Geometric shapes of any kind, and how they meet each other. Pixels play no part here, so any unit works.
+//! Collision between geometric shapes: rectangles, circles, capsules and polygons. Pixels play no part here, so any
+//! unit works.
 
 mod cast;
 mod contact;
+mod moved;
 mod overlap;
 mod pair;
 mod piece;
@@ -11,9 +13,11 @@ mod tests;
 
 use glam::DVec2;
 
-use crate::geom::precise;
-use crate::polygon::segment::Segment;
+use crate::geom::{Segment, precise};
 use crate::{Capsule, Circle, Polygon};
+
+/// A little more than the distance from a pixel's centre to its corner. A smaller radius can miss every centre.
+pub(crate) const THIN_RADIUS: f32 = 0.71;
 
 /// A geometric shape that is valid and not empty.
 #[derive(Clone, Copy)]
@@ -25,18 +29,39 @@ pub enum Figure<'a> {
     },
     Circle(Circle),
     Capsule(Capsule),
-    Polygon(&'a Polygon),
+    /// A polygon and an offset that is added to its vertices, so that moving it costs nothing.
+    Polygon(&'a Polygon, DVec2),
 }
 
 impl Figure<'_> {
-    /// The least and greatest corners of the least box round it.
+    /// The minimum and maximum corners of its bounding box.
+    #[inline(always)]
     pub(crate) fn extent(&self) -> [DVec2; 2] {
         let round = |a: DVec2, b: DVec2, radius: f32| [a.min(b) - f64::from(radius), a.max(b) + f64::from(radius)];
         match *self {
             Self::Rect { min, max } => [min, max],
-            Self::Circle(circle) => round(precise(circle.center()), precise(circle.center()), circle.radius()),
+            Self::Circle(circle) => {
+                [-circle.radius(), circle.radius()].map(|by| precise(circle.center()) + f64::from(by))
+            }
             Self::Capsule(capsule) => round(precise(capsule.start()), precise(capsule.end()), capsule.radius()),
-            Self::Polygon(polygon) => polygon.extent().corners(),
+            Self::Polygon(polygon, offset) => {
+                let [min, max] = polygon.extent().corners();
+                [min + offset, max + offset]
+            }
+        }
+    }
+
+    /// The centre line of a round figure that is thin enough to fall between the centres of pixels.
+    #[inline]
+    pub(crate) fn thin_center_line(&self) -> Option<Segment> {
+        match *self {
+            Self::Rect { .. } => None,
+            Self::Circle(it) => (it.radius() < THIN_RADIUS).then(|| Segment::new(it.center(), it.center())),
+            Self::Capsule(it) => (it.radius() < THIN_RADIUS).then(|| Segment::new(it.start(), it.end())),
+            Self::Polygon(polygon, offset) => {
+                let [start, end] = polygon.center_line?.map(|end| precise(end) + offset);
+                Some(Segment { start, end })
+            }
         }
     }
 
@@ -46,11 +71,12 @@ impl Figure<'_> {
             Self::Rect { min, max } => point.cmpge(min).all() && point.cmplt(max).all(),
             Self::Circle(circle) => precise(circle.center()).distance_squared(point) <= self.radius() * self.radius(),
             Self::Capsule(capsule) => Segment::new(capsule.start(), capsule.end()).distance(point) <= self.radius(),
-            Self::Polygon(polygon) => polygon.has_point(point),
+            Self::Polygon(polygon, offset) => polygon.has_point(point - offset),
         }
     }
 
-    /// Its nearest point within `max_distance`, which may be on a side that a rectangle lacks.
+    /// Its nearest point within `max_distance`. This may be on a rectangle's right or bottom side, which `holds`
+    /// excludes.
     pub(crate) fn nearest_to(&self, point: DVec2, max_distance: f64) -> Option<DVec2> {
         if self.holds(point) {
             return (max_distance >= 0.0).then_some(point);
@@ -63,7 +89,9 @@ impl Figure<'_> {
             Self::Rect { min, max } => (point.max(min).min(max), point.max(min).min(max).distance(point)),
             Self::Circle(circle) => rim(circle.center(), circle.center()),
             Self::Capsule(capsule) => rim(capsule.start(), capsule.end()),
-            Self::Polygon(polygon) => polygon.nearest(point, max_distance).map(|foot| (foot.point, foot.distance))?,
+            Self::Polygon(polygon, offset) => {
+                polygon.nearest(point - offset, max_distance).map(|foot| (foot.point + offset, foot.distance))?
+            }
         };
         (distance <= max_distance).then_some(nearest)
     }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Figure;
-use crate::polygon::segment::Segment;
+use crate::geom::Segment;
 use crate::polygon::{Side, slack};
 
 pub(super) struct Pair<'a> {
@@ -11,7 +11,7 @@ pub(super) struct Pair<'a> {
     pub mover: Figure<'a>,
     /// The sum of their radii.
     pub radius: f64,
-    /// An overlap of no more than this is rounding.
+    /// An overlap no deeper than this is treated as rounding error.
     pub slack: f64,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Pair<'a> {
         cuts || (touches && (self.dips(&mover, shift, &fixed) || self.dips(&fixed, -shift, &mover)))
     }
 
-    /// Whether a shifted figure has a stretch of side, between places where it touches `solid`, that is inside it.
+    /// Whether a side of the shifted figure goes inside `solid`, between the points at which it touches `solid`.
     fn dips(&self, figure: &Figure, shift: DVec2, solid: &Figure) -> bool {
         let [min, max] = solid.extent();
         let mut dips = |side: Side| {

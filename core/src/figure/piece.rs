@@ -1,8 +1,8 @@
-//! The faces and arcs from which the boundary of a Minkowski difference is made. Parts of them may lie inside it.
+//! The faces and arcs that make up the boundary of a Minkowski difference. Parts of them may lie inside the difference.
 
 use glam::DVec2;
 
-use crate::polygon::segment::Segment;
+use crate::geom::Segment;
 use crate::polygon::{Corner, Side};
 
 /// The shifts at which a corner of one skeleton is on a side of the other. The mover's part is negated.
@@ -14,7 +14,7 @@ pub(super) struct Face {
 }
 
 impl Face {
-    /// Each side with the corner that starts the other.
+    /// The two faces made by pairing each side with the other side's start corner.
     pub fn both(fixed: Side, mover: Side) -> [Self; 2] {
         let mover = mover.negated();
         [
@@ -43,12 +43,12 @@ impl Face {
 pub(super) enum Piece {
     /// A face, moved out along its normal by the radius.
     Flat { face: Face, line: Segment, normal: DVec2 },
-    /// An arc round the shift at which two corners coincide. The fixed one is first.
+    /// An arc around the shift at which two corners coincide. The fixed one is first.
     Arc { corners: [Corner; 2], center: DVec2, radius: f64 },
 }
 
 impl Piece {
-    /// Those that belong to two sides and the corners that start them.
+    /// The pieces made by two sides and their start corners.
     pub fn all(fixed: Side, mover: Side, radius: f64) -> [Option<Self>; 3] {
         let faces = Face::both(fixed, mover);
         let flat = |face: Face| {
@@ -74,7 +74,8 @@ impl Piece {
         }
     }
 
-    /// The normal of its whole line or circle where that is nearest to no shift, and how far along it that is.
+    /// The normal at the point of its whole line or circle that is nearest to the zero shift, and the signed distance
+    /// to that point along the normal.
     pub fn foot(&self) -> (DVec2, f64) {
         match *self {
             Self::Flat { line, normal, .. } => (normal, normal.dot(line.start)),

@@ -1,18 +1,18 @@
-//! Every figure as a skeleton that is grown by a radius. The skeleton is a point, a segment with a side each way,
-//! or a solid with straight sides. The queries on pairs know no more of a figure than this.
+//! Describes every figure as a skeleton grown by a radius. The skeleton is a point, a segment (with one side in each
+//! direction), or a solid with straight sides. The queries on pairs use only this description.
 
 use glam::DVec2;
 
 use super::Figure;
-use crate::geom::precise;
-use crate::polygon::{Extent, Side};
+use crate::geom::{Extent, precise};
+use crate::polygon::Side;
 
 impl Figure<'_> {
     pub(super) fn radius(&self) -> f64 {
         match *self {
             Self::Circle(circle) => circle.radius().into(),
             Self::Capsule(capsule) => capsule.radius().into(),
-            Self::Rect { .. } | Self::Polygon(_) => 0.0,
+            Self::Rect { .. } | Self::Polygon(..) => 0.0,
         }
     }
 
@@ -22,23 +22,23 @@ impl Figure<'_> {
             Self::Rect { min, .. } => min,
             Self::Circle(circle) => precise(circle.center()),
             Self::Capsule(capsule) => precise(capsule.start()),
-            Self::Polygon(polygon) => polygon.first_vertex(),
+            Self::Polygon(polygon, offset) => polygon.first_vertex() + offset,
         }
     }
 
-    /// The skeleton's span, if it has no inside.
+    /// The vector from the skeleton's start to its end, if it is a point or a segment.
     pub(super) fn spine(&self) -> Option<DVec2> {
         match *self {
             Self::Circle(_) => Some(DVec2::ZERO),
             Self::Capsule(capsule) => Some(precise(capsule.end()) - precise(capsule.start())),
-            Self::Rect { .. } | Self::Polygon(_) => None,
+            Self::Rect { .. } | Self::Polygon(..) => None,
         }
     }
 
     pub(super) fn is_known_convex(&self) -> bool {
         match *self {
             Self::Rect { .. } | Self::Circle(_) | Self::Capsule(_) => true,
-            Self::Polygon(polygon) => polygon.is_small_and_convex(),
+            Self::Polygon(polygon, _) => polygon.is_small_and_convex(),
         }
     }
 
@@ -66,15 +66,21 @@ impl Figure<'_> {
                 let (start, end) = (precise(capsule.start()), precise(capsule.end()));
                 near(Side::new([end, start, end, start])) || near(Side::new([start, end, start, end]))
             }
-            Self::Polygon(polygon) => polygon.any_side_near(Extent::round(low, high), &mut near),
+            Self::Polygon(polygon, offset) => {
+                polygon.any_side_near(Extent::round(low - offset, high - offset), &mut |side| near(side.moved(offset)))
+            }
         }
     }
 
-    /// Visits at least the sides that a moving box touches, by the share of `motion` that `visit` last returned.
+    /// Visits at least the sides that a moving box touches. `visit` returns the fraction of `motion` still worth
+    /// searching.
     pub(super) fn sides_along(&self, [low, high]: [DVec2; 2], motion: DVec2, visit: &mut dyn FnMut(Side) -> f64) {
         let swept = [low.min(low + motion), high.max(high + motion)];
         match *self {
-            Self::Polygon(polygon) => polygon.sides_along(low.midpoint(high), low.distance(high) / 2.0, motion, visit),
+            Self::Polygon(polygon, offset) => {
+                let (center, radius) = (low.midpoint(high) - offset, low.distance(high) / 2.0);
+                polygon.sides_along(center, radius, motion, &mut |side| visit(side.moved(offset)));
+            }
             Self::Rect { .. } | Self::Circle(_) | Self::Capsule(_) => {
                 self.any_side(swept, &mut |side| visit(side) < 0.0);
             }

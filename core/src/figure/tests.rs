@@ -1,4 +1,4 @@
-//! Every query on every pair of kinds, against the distance between convex parts.
+//! Tests every query on every pair of figure kinds, against an oracle that measures the distance between convex parts.
 
 mod oracle;
 
@@ -89,13 +89,13 @@ fn check_strike(strike: Option<Strike>, shapes: [&Sample; 2], way: [DVec2; 2], u
 #[test]
 fn casts_stop_where_they_would_go_inside() {
     for_each_pair(1500, |a, b, dice| {
-        // A pinch is closed to a bare segment, though the oracle's parts only touch there.
+        // A bare segment cannot pass where a hole touches the outline, though the oracle's parts only touch there.
         if (a.is_pinched && b.is_bare()) || (b.is_pinched && a.is_bare()) {
             return Ok(());
         }
         let from = dice.vector(4);
         let motion = dice.vector(2) * f64::from(dice.rng.u8(1..8));
-        let strike = b.figure().cast(from, motion, &a.figure());
+        let strike = b.figure().cast_from(from, motion, &a.figure());
         check_strike(strike, [a, b], [from, motion], dice.unit)
             .map_err(|fault| format!("{fault} {from} {motion} {strike:?}"))
     });
@@ -139,7 +139,8 @@ fn rect(min: [f64; 2], max: [f64; 2]) -> Figure<'static> {
 
 #[test]
 fn boxes_slide_over_seams_and_meet_head_on() {
-    let cast = |motion: [f64; 2], obstacle| rect([0.0, 0.0], [2.0, 2.0]).cast(DVec2::ZERO, motion.into(), &obstacle);
+    let cast =
+        |motion: [f64; 2], obstacle| rect([0.0, 0.0], [2.0, 2.0]).cast_from(DVec2::ZERO, motion.into(), &obstacle);
     assert_eq!(cast([9.0, 0.0], rect([4.0, 2.0], [6.0, 4.0])), None);
     let strike = cast([1e9, 0.0], rect([4.0, 0.0], [6.0, 2.0])).unwrap();
     assert_eq!((strike.moved, strike.normal), ([2.0, 0.0], [-1.0, 0.0]));
@@ -165,12 +166,14 @@ fn deep_overlaps_of_jagged_outlines_end_in_room() {
     };
     for apart in [3.0, 120.0, 205.0] {
         let (fixed, center) = (gear(DVec2::ZERO), DVec2::new(apart, 0.25));
-        let contact = Figure::Polygon(&fixed).contact(&Figure::Polygon(&gear(center))).unwrap();
+        let contact =
+            Figure::Polygon(&fixed, DVec2::ZERO).contact(&Figure::Polygon(&gear(center), DVec2::ZERO)).unwrap();
         let (normal, depth) = (precise(contact.normal), f64::from(contact.depth));
         assert!((200.0..=218.0).contains(&(center + normal * depth).length()), "{contact:?}");
         assert!((0..50).all(|step| fixed.overlaps_polygon(&gear(center + normal * depth * f64::from(step) / 50.0))));
         let moved = gear(center);
-        let start = Pair::new(&Figure::Polygon(&fixed), &Figure::Polygon(&moved), DVec2::ZERO);
+        let start =
+            Pair::new(&Figure::Polygon(&fixed, DVec2::ZERO), &Figure::Polygon(&moved, DVec2::ZERO), DVec2::ZERO);
         assert!(!Pair { slack: 1e-4, ..start }.penetrates(normal * depth));
     }
 }

@@ -1,4 +1,4 @@
-//! Boxes of whole pixels, wide enough that no sum of `i32` positions and mask sizes wraps.
+//! Bounding boxes in whole pixels. They use `i64`, so that adding `i32` positions and mask sizes cannot overflow.
 
 use glam::DVec2;
 
@@ -6,7 +6,7 @@ use super::point::{Point, WORLD, nearest_whole, pixel_at, pixel_center};
 
 /// The pixels `left..right` × `top..bottom`; none if either range is empty or reversed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// In this order the compiler keeps box arithmetic scalar; in vectors, its latency slows small queries.
+// This field order stops the compiler from vectorising box arithmetic, which adds latency to small queries.
 #[repr(C)]
 pub(crate) struct Bounds {
     pub left: i64,
@@ -26,7 +26,7 @@ impl Bounds {
         Self { left, top, right: left + width, bottom: top + height }
     }
 
-    /// The least box that holds two pixels.
+    /// The smallest box that contains both pixels.
     #[inline(always)]
     pub fn spanning(a: Point, b: Point) -> Self {
         Self { left: a[0].min(b[0]), top: a[1].min(b[1]), right: a[0].max(b[0]) + 1, bottom: a[1].max(b[1]) + 1 }
@@ -35,7 +35,7 @@ impl Bounds {
     /// The pixels that the box between two corners touches.
     #[inline(always)]
     pub fn touched_by([min, max]: [DVec2; 2]) -> Self {
-        // A hair to spare settles ties, and covers the rounding of far corners.
+        // A small margin settles ties, and covers rounding error in corners far from the origin.
         let pixel = |value: f64, spare: f64| nearest_whole((value - 0.5 + spare).clamp(-WORLD, WORLD));
         let spare = 1.0 / 128.0;
         Self {
@@ -46,12 +46,12 @@ impl Bounds {
         }
     }
 
-    /// The pixels that hold a point within `reach` of `point` along each axis.
+    /// The pixels that contain any point within `reach` of `point` along each axis.
     pub fn around(point: DVec2, reach: f64) -> Self {
         Self::spanning(pixel_at(point - reach), pixel_at(point + reach))
     }
 
-    /// Splits it across its longer side, at a multiple of `unit` from its corner. That side is longer than `unit`.
+    /// Cuts the longer side roughly in half, at a multiple of `unit` from the corner. That side must exceed `unit`.
     #[inline(always)]
     pub fn halves(self, unit: i64) -> [Self; 2] {
         let half = |side: i64| (side + unit) / (2 * unit) * unit;
@@ -63,7 +63,7 @@ impl Bounds {
         }
     }
 
-    /// It saturates.
+    /// The number of pixels, saturating at `i64::MAX`.
     #[inline(always)]
     pub fn area(self) -> i64 {
         self.width().max(0).saturating_mul(self.height().max(0))
@@ -94,7 +94,7 @@ impl Bounds {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
-    /// Whether all of `other`, which is not empty, is inside.
+    /// Whether this box contains all of `other`, which must not be empty.
     #[inline(always)]
     pub fn holds(self, other: Self) -> bool {
         (self.left <= other.left)
@@ -103,7 +103,7 @@ impl Bounds {
             & (other.bottom <= self.bottom)
     }
 
-    /// The centres of the first and last pixels.
+    /// The centres of the top-left and bottom-right pixels.
     #[inline(always)]
     pub fn centers(self) -> [DVec2; 2] {
         [pixel_center(self.corner()), pixel_center([self.right - 1, self.bottom - 1])]
@@ -114,13 +114,13 @@ impl Bounds {
         Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
     }
 
-    /// With this many more pixels on each side.
+    /// This box, extended by `x` pixels to the left and right and by `y` pixels above and below.
     #[inline(always)]
     pub fn grown(self, [x, y]: Point) -> Self {
         Self { left: self.left - x, top: self.top - y, right: self.right + x, bottom: self.bottom + y }
     }
 
-    /// All that this covers when it is moved by each of `offsets`.
+    /// The area that this box covers as it is moved by every offset in `offsets`.
     #[inline(always)]
     pub fn swept(self, offsets: Self) -> Self {
         Self {
@@ -140,7 +140,7 @@ impl Bounds {
         }
     }
 
-    /// True if the boxes share a pixel, and sometimes if one is empty: a filter with no branch.
+    /// A branchless overlap filter. It is true if the boxes share a pixel, but may also be true if one is empty.
     #[inline(always)]
     pub fn may_meet(&self, other: Self) -> bool {
         ((self.left - other.right) & (other.left - self.right) & (self.top - other.bottom) & (other.top - self.bottom))
@@ -160,7 +160,7 @@ impl Bounds {
         }
     }
 
-    /// The offsets by which `mover` can be moved to meet this box.
+    /// The offsets that, added to `mover`, make it overlap this box.
     #[inline]
     pub fn reached_by(self, mover: Self) -> Self {
         if self.is_empty() || mover.is_empty() {
@@ -175,7 +175,7 @@ impl Bounds {
     }
 }
 
-/// How much of an area a shape has, as far as it can cheaply tell.
+/// Whether a shape covers none or all of an area. It is `Unknown` if a cheap test shows neither.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Coverage {
     Clear,

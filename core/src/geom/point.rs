@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-/// Far past any `i32` position, and far from overflowing.
+/// A coordinate limit that is far beyond any `i32` position, but still far from overflowing an `i64`.
 pub(crate) const WORLD: f64 = (1_u64 << 44) as f64;
 
 /// A pixel, or the offset between two.
@@ -34,10 +34,10 @@ pub(crate) fn nearest_whole(value: f64) -> i64 {
     nearest_and_value(value).0
 }
 
-/// [`nearest_whole`], and the same as an `f64` with no conversion.
+/// Returns [`nearest_whole`] as both an `i64` and an `f64`, which saves converting it back.
 #[inline(always)]
 pub(crate) fn nearest_and_value(value: f64) -> (i64, f64) {
-    // A sum of this size has no bits for a fraction, so its low bits are the whole number.
+    // A sum this large has no fraction bits, so the addition rounds and leaves the integer in the low bits.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
     ((value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64, value + ROUNDER - ROUNDER)
 }
@@ -57,13 +57,13 @@ pub(crate) fn precise(point: [f32; 2]) -> DVec2 {
     Vec2::from(point).as_dvec2()
 }
 
-/// The nearest `f32`s, which are never infinite or a negative zero.
+/// Rounds to the nearest `f32`s. The results are never infinite or negative zero.
 #[inline]
 pub(crate) fn rounded(point: DVec2) -> [f32; 2] {
     point.to_array().map(|value| (value as f32).clamp(f32::MIN, f32::MAX) + 0.0)
 }
 
-/// The pixel that holds a point, or one past every shape if it is farther than that.
+/// The pixel that contains `point`. A very distant point is clamped to a pixel that is still beyond every shape.
 #[inline(always)]
 pub(crate) fn pixel_at(point: DVec2) -> Point {
     let floor = |value: f64| {

@@ -1,8 +1,18 @@
-//! Rectangles of whole pixels, as users see them.
+//! The public rectangle type, in whole pixels.
 
 use super::{Bounds, saturate, widen};
 
-/// A rectangle of whole pixels. As a shape it lacks its right and bottom sides, so two side by side do not overlap.
+/// An axis-aligned rectangle of whole pixels.
+///
+/// As a shape, it excludes its right and bottom edges, so two rectangles side by side do not overlap.
+///
+/// ```
+/// use hitmask::Rect;
+///
+/// let wall = Rect::new([0, 0], [16, 16]);
+/// assert!(wall.overlaps(Rect::new([15, 0], [16, 16])));
+/// assert!(!wall.overlaps(Rect::new([16, 0], [16, 16])));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Rect {
@@ -13,7 +23,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// The rectangle of `size` whose top-left pixel is `position`.
+    /// Creates a rectangle from its top-left pixel and its width and height.
     pub fn new(position: impl Into<[i32; 2]>, size: impl Into<[u32; 2]>) -> Self {
         Self { position: position.into(), size: size.into() }
     }

@@ -1,7 +1,7 @@
 //! The cosine and sine of an angle, the same on every CPU.
 //!
-//! Each rotated sprite needs them in each frame. libm branches on the size of the angle. That branch is mispredicted,
-//! and costs as much as the rest of a pose.
+//! Every rotated sprite needs them every frame. libm branches on the size of the angle, and that branch is mispredicted
+//! so often that it costs as much as the rest of setting up a pose.
 
 use std::f64::consts::{PI, TAU};
 
@@ -9,15 +9,16 @@ use glam::DVec2;
 
 use super::nearest_and_value;
 
-/// An angle is a whole number of these parts of a turn, whose directions are in a table, and a small rest.
+/// The circle is divided into this many sectors. An angle is split into a whole number of sectors, whose direction
+/// comes from a table, and a small remainder.
 const SECTORS: usize = 64;
 const SECTOR: f64 = TAU / SECTORS as f64;
 
-/// A sector as its first 32 bits and the rest, which includes what `PI` lacks of π.
+/// A sector's angle, split into its leading 32 bits and the rest. The rest also corrects the rounding error of `PI`.
 const SECTOR_HEAD: f64 = f64::from_bits(SECTOR.to_bits() >> 21 << 21);
 const SECTOR_TAIL: f64 = (SECTOR - SECTOR_HEAD) + 1.224_646_799_147_353_2e-16 * (SECTOR / PI);
 
-/// Up to this angle, the product of its sectors and [`SECTOR_HEAD`] is exact.
+/// Up to this angle, multiplying the number of sectors by [`SECTOR_HEAD`] is exact.
 const NEAR: f32 = 1e5;
 
 /// The Taylor series of cos x and of (sin x) / x, in powers of x².
@@ -31,11 +32,11 @@ const SERIES: [DVec2; 10] = {
     terms
 };
 
-/// The direction at the start of each sector, and that a quarter turn on.
+/// The direction at the start of each sector, and the same direction rotated by 90°.
 static DIRECTIONS: [[DVec2; 2]; SECTORS] = {
     let (mut directions, mut step) = ([[DVec2::ZERO; 2]; SECTORS], 0);
     while step < SECTORS / 4 {
-        // From −45° to 45°, where the series is most exact.
+        // From −45° to 45°, where the series is most accurate.
         let sectors = step as f64 - (SECTORS / 8) as f64;
         let (angle, mut sum, mut power) = (sectors * SECTOR_HEAD + sectors * SECTOR_TAIL, DVec2::ZERO, SERIES.len());
         while power > 0 {
@@ -53,7 +54,7 @@ static DIRECTIONS: [[DVec2; 2]; SECTORS] = {
     directions
 };
 
-/// Where a turn by `radians` takes (1, 0).
+/// The vector (1, 0) rotated by `radians`, which is (cos, sin).
 #[inline(always)]
 pub(crate) fn turned_x_axis(radians: f32) -> DVec2 {
     if radians.abs() > NEAR {
@@ -62,7 +63,7 @@ pub(crate) fn turned_x_axis(radians: f32) -> DVec2 {
     let (sector, sectors) = nearest_and_value(f64::from(radians) * SECTOR.recip());
     let rest = f64::from(radians) - sectors * SECTOR_HEAD - sectors * SECTOR_TAIL;
     let ([along, across], square) = (DIRECTIONS[sector as usize % SECTORS], rest * rest);
-    // By Estrin's scheme, whose products do not wait for each other.
+    // Estrin's scheme: the multiplications are independent, so the CPU can overlap them.
     let tail = (SERIES[1] + SERIES[2] * square) + (SERIES[3] + SERIES[4] * square) * (square * square);
     along + ((along * square * tail.x + across * rest * square * tail.y) + across * rest)
 }

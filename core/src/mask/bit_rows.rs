@@ -9,10 +9,10 @@ use crate::Error;
 use crate::bitmap::Bitmap;
 
 impl Mask {
-    /// A mask from rows of bits, top to bottom, with set bits solid.
+    /// Creates a mask from rows of bits, listed top to bottom. A set bit is a solid pixel.
     ///
     /// # Errors
-    /// If the rows differ in length, or the size is past the limits.
+    /// If the rows differ in length, or the size exceeds the [limits](Mask).
     pub fn from_bit_rows(rows: &[impl AsRef<BitSlice>]) -> Result<Self, Error> {
         Self::from_bit_slices(&rows.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
@@ -27,7 +27,7 @@ impl Mask {
         Ok(Self { bitmap: Bitmap::from_words(width as u32, rows.len() as u32, word) })
     }
 
-    /// A copy of each row, top to bottom, with solid pixels set.
+    /// Returns a copy of each row, top to bottom. A set bit is a solid pixel.
     pub fn bit_rows(&self) -> impl Iterator<Item = BitVec> {
         (0..self.height() as usize).map(|row| {
             let mut bits: BitVec = BitVec::repeat(false, self.width() as usize);

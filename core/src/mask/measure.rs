@@ -1,4 +1,4 @@
-//! Where a mask's solid pixels lie.
+//! Measuring a mask's solid pixels: bounding box, centroid and orientation.
 
 use super::Mask;
 use crate::Rect;
@@ -13,20 +13,21 @@ pub(crate) struct Run {
 }
 
 impl Mask {
-    /// The least rectangle round the solid pixels; `None` if there are none.
+    /// The bounding box of the solid pixels, or `None` if there are none.
     #[doc(alias("get_bounding_rect", "sprite_get_bbox_left"))]
     pub fn solid_bounds(&self) -> Option<Rect> {
         Rect::of(self.bitmap.bounds())
     }
 
-    /// The mean of the solid pixels' centres; `None` if there are none.
+    /// The centre of mass: the average of the solid pixels' centres, or `None` if there are none.
     pub fn centroid(&self) -> Option<[f32; 2]> {
         let Moments { count, x, y, .. } = self.moments()?;
         Some([x, y].map(|sum| (sum as f64 / count as f64 + 0.5) as f32))
     }
 
-    /// The angle of the solid pixels' long axis, from +x toward +y, within ±π/2; `None` if there are none.
-    /// A shape with no long axis gives 0.
+    /// The angle of the solid pixels' long axis in radians, or `None` if there are no solid pixels.
+    ///
+    /// It is measured from +x toward +y, and is between −π/2 and π/2. A shape with no long axis gives 0.
     #[doc(alias("angle"))]
     pub fn orientation(&self) -> Option<f32> {
         let Moments { count, x, y, xx, xy, yy } = self.moments()?;
@@ -34,7 +35,7 @@ impl Mask {
         Some((libm::atan2(2.0 * slant as f64, wider as f64) / 2.0) as f32)
     }
 
-    /// In reading order.
+    /// The runs of solid pixels, top to bottom and then left to right.
     pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
         let (bounds, bitmap) = (self.bitmap.bounds(), &self.bitmap);
         (bounds.top..bounds.bottom).flat_map(move |row| {

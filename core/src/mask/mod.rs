@@ -4,6 +4,7 @@ mod bit_rows;
 mod edit;
 #[cfg(feature = "image")]
 pub(crate) mod file;
+mod islands;
 mod measure;
 mod pixels;
 mod regions;
@@ -13,9 +14,7 @@ mod sheet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use measure::Run;
 pub use pixels::{Pixels, Solid};
-pub(crate) use regions::Joined;
 pub use regions::Region;
 pub use sheet::Grid;
 
@@ -26,9 +25,11 @@ use crate::{Error, Rect};
 const MAX_SIDE: u64 = 1 << 16;
 const MAX_PIXELS: u64 = 1 << 30;
 
-/// Which pixels of an image are solid, at one bit a pixel. Build it once, and place it with [`Mask::at`].
+/// A collision mask: one bit for each pixel of an image, which says whether the pixel is solid. Build it once, and give
+/// it a position with [`Mask::at`].
 ///
-/// A mask may be at least 65,536 pixels a side and 2³⁰ pixels in all. Zero-sized masks are valid.
+/// A mask can be up to 65,536 pixels wide or tall, and can have up to 2³⁰ pixels in total. A later version may raise
+/// these limits. A width or height of zero is valid.
 ///
 /// ```
 /// use hitmask::Mask;
@@ -45,19 +46,19 @@ pub struct Mask {
 }
 
 impl Mask {
-    /// A mask with every pixel clear.
+    /// Creates a mask with every pixel clear.
     ///
     /// # Errors
-    /// If the size is past the limits.
+    /// If the size exceeds the [limits](Mask).
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
         check_size(width.into(), height.into(), MAX_PIXELS)?;
         Ok(Self { bitmap: Bitmap::new(width, height) })
     }
 
-    /// A mask that is solid where `is_solid([x, y])`, which is asked once for each pixel, in reading order.
+    /// Creates a mask by calling `is_solid([x, y])` once for each pixel, row by row from the top left.
     ///
     /// # Errors
-    /// If the size is past the limits.
+    /// If the size exceeds the [limits](Mask).
     #[doc(alias("from_threshold"))]
     pub fn from_fn(width: u32, height: u32, mut is_solid: impl FnMut([i32; 2]) -> bool) -> Result<Self, Error> {
         Self::from_runs(width, height, &mut |[left, y], count| {
@@ -70,7 +71,7 @@ impl Mask {
         })
     }
 
-    /// `word` gives the bits of so many pixels, up to 64, from one rightward.
+    /// `word(start, count)` returns the bits of `count` pixels, at most 64, going right from `start`.
     fn from_runs(width: u32, height: u32, word: &mut dyn FnMut([i32; 2], i32) -> u64) -> Result<Self, Error> {
         let mut mask = Self::new(width, height)?;
         mask.bitmap.rewrite(|strip, row, _| {
@@ -99,7 +100,7 @@ impl Mask {
         self.bitmap.words().iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// Whether a pixel is solid; false outside the image.
+    /// Whether a pixel is solid. Pixels outside the mask are not.
     #[doc(alias("get_at"))]
     pub fn get(&self, pixel: impl Into<[i32; 2]>) -> bool {
         self.is_solid(pixel.into())
@@ -109,11 +110,16 @@ impl Mask {
         self.bitmap.get(widen(pixel))
     }
 
+    /// A copy that shares its pixels until either is changed.
+    pub(crate) fn shared(&self) -> Self {
+        Self { bitmap: self.bitmap.shared() }
+    }
+
     pub(crate) fn check_size(width: u64, height: u64) -> Result<(), Error> {
         check_size(width, height, MAX_PIXELS)
     }
 
-    /// Clears the mask and gives it a new size, in the same memory if that is enough.
+    /// Clears and resizes the mask, reusing its memory if that is large enough.
     pub(crate) fn reset(&mut self, width: u64, height: u64) -> Result<(), Error> {
         check_size(width, height, MAX_PIXELS)?;
         self.bitmap.reset(width as u32, height as u32);
@@ -121,7 +127,7 @@ impl Mask {
     }
 }
 
-/// A mask of no size.
+/// An empty mask, with zero width and height.
 impl Default for Mask {
     fn default() -> Self {
         Self { bitmap: Bitmap::new(0, 0) }
@@ -137,7 +143,7 @@ impl PartialEq for Mask {
 
 impl Eq for Mask {}
 
-/// Like equality, it depends on the size and the pixels, and not on the edits that made them.
+/// Like equality, the hash depends only on the size and the pixels, not on the edits that produced them.
 impl Hash for Mask {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.width(), self.height(), self.bitmap.words()).hash(state);

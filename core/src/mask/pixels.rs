@@ -4,21 +4,30 @@ use super::{MAX_PIXELS, Mask, check_inside, check_size};
 use crate::bitmap::pack::{Rule, pack};
 use crate::{Error, Rect};
 
-/// Which pixels of an image count as solid.
+/// The rule that decides which pixels of an image count as solid.
+///
+/// ```
+/// use hitmask::{Mask, Solid};
+///
+/// let rgba = [0, 0, 0, 255, 0, 0, 0, 40]; // One opaque pixel and one faint one.
+/// assert_eq!(Mask::from_rgba(2, 1, &rgba, Solid::Visible)?.count(), 2);
+/// assert_eq!(Mask::from_rgba(2, 1, &rgba, Solid::AlphaAbove(127))?.count(), 1);
+/// # Ok::<(), hitmask::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Solid {
-    /// Alpha is not zero, at the image's own bit depth.
+    /// A pixel is solid if its alpha is not zero. In a 16-bit image, all 16 bits count.
     #[default]
     Visible,
-    /// Alpha is above this, out of 255. `AlphaAbove(127)` is pygame's default.
+    /// A pixel is solid if its alpha, from 0 to 255, is above this value. `AlphaAbove(127)` is pygame's default.
     AlphaAbove(u8),
-    /// Visible, and not this red, green and blue: for art with a colour key.
+    /// A pixel is solid if it is visible and is not this RGB colour. Use it for art with a colour key.
     NotColor([u8; 3]),
 }
 
 impl Solid {
-    /// `order` arranges red, green and blue as the pixels have them, before their alpha.
+    /// `order` rearranges an RGB colour into the buffer's channel order. Alpha always comes last.
     fn rule(self, order: fn([u8; 3]) -> [u8; 3]) -> Rule {
         match self {
             Self::Visible => Rule { alpha_above: 0, key: None },
@@ -56,33 +65,35 @@ enum Buffer<'a> {
 }
 
 impl<'a> Pixels<'a> {
-    /// Red, green, blue and alpha bytes.
+    /// An image with four bytes per pixel: red, green, blue and alpha.
     pub fn rgba(width: u32, height: u32, bytes: &'a [u8]) -> Self {
         Self::new(width, height, Buffer::Rgba(bytes))
     }
 
-    /// Blue, green, red and alpha bytes.
+    /// An image with four bytes per pixel: blue, green, red and alpha.
     pub fn bgra(width: u32, height: u32, bytes: &'a [u8]) -> Self {
         Self::new(width, height, Buffer::Bgra(bytes))
     }
 
-    /// One byte of alpha a pixel. With no colour to match, [`Solid::NotColor`] means visible.
+    /// An image with one byte of alpha per pixel. It has no colour, so [`Solid::NotColor`] acts as [`Solid::Visible`].
     pub fn alpha(width: u32, height: u32, bytes: &'a [u8]) -> Self {
         Self::new(width, height, Buffer::Alpha(bytes))
     }
 
-    /// minifb's `0x00RRGGBB`. The top byte is ignored and every pixel is opaque, so use [`Solid::NotColor`].
+    /// An image with one `0x00RRGGBB` value per pixel, as minifb uses. The top byte is ignored and every pixel is
+    /// opaque, so use [`Solid::NotColor`].
     pub fn xrgb(width: u32, height: u32, pixels: &'a [u32]) -> Self {
         Self::new(width, height, Buffer::Xrgb(pixels))
     }
 
-    /// How far apart rows start, in elements of the buffer: bytes, or `u32`s for [`Pixels::xrgb`].
+    /// Sets the distance from the start of one row to the start of the next, in bytes, or in `u32`s for
+    /// [`Pixels::xrgb`].
     #[must_use]
     pub fn with_stride(self, stride: usize) -> Self {
         Self { stride: Some(stride), ..self }
     }
 
-    /// Only this rectangle of the image.
+    /// Restricts the view to this rectangle of the image.
     #[must_use]
     pub fn with_rect(self, rect: Rect) -> Self {
         Self { rect, ..self }
@@ -98,7 +109,7 @@ impl<'a> Pixels<'a> {
         self.height
     }
 
-    /// What [`Pixels::with_stride`] was given; `None` if rows follow each other with no gap.
+    /// The stride set by [`Pixels::with_stride`], or `None` if the rows are tightly packed.
     pub fn stride(self) -> Option<usize> {
         self.stride
     }
@@ -112,7 +123,7 @@ impl<'a> Pixels<'a> {
         Self { buffer, width, height, stride: None, rect: Rect::new([0, 0], [width, height]) }
     }
 
-    /// Packs the rectangle, from a buffer with `N` elements a pixel.
+    /// Builds the mask of the rectangle, from a buffer with `N` elements per pixel.
     fn mask<T: Copy + Default, const N: usize>(
         self,
         buffer: &[T],
@@ -133,7 +144,7 @@ impl<'a> Pixels<'a> {
         }
         let (mut mask, [left, top]) =
             (Mask::new(rect.size[0], rect.size[1])?, rect.position.map(|start| start as usize));
-        // By value, or the kernel reloads these after every word that it stores.
+        // Capture by value. Otherwise the kernel reloads these variables after every word that it stores.
         let onward_from = move |row: usize| buffer[(top + row) * stride as usize + left * N..].as_chunks().0;
         pack(&mut mask.bitmap, onward_from, with_alpha_last, rule);
         Ok(mask)
@@ -141,20 +152,20 @@ impl<'a> Pixels<'a> {
 }
 
 impl Mask {
-    /// A mask from rows of red, green, blue and alpha bytes.
+    /// Creates a mask from rows of red, green, blue and alpha bytes.
     ///
     /// # Errors
-    /// If the size is past the limits, or `rgba` is not exactly `width × height × 4` bytes.
+    /// If the size exceeds the [limits](Mask), or `rgba` is not exactly `width × height × 4` bytes.
     #[doc(alias("from_surface"))]
     pub fn from_rgba(width: u32, height: u32, rgba: &[u8], solid: Solid) -> Result<Self, Error> {
         Self::from_pixels(Pixels::rgba(width, height, rgba), solid)
     }
 
-    /// A mask from pixels in any layout that [`Pixels`] describes.
+    /// Creates a mask from pixels in any layout that [`Pixels`] can describe.
     ///
     /// # Errors
-    /// If the rectangle is outside the image or past the limits, the stride is shorter than a row, or the buffer
-    /// is too short. Without a stride, its length must be exact.
+    /// If the rectangle is not inside the image or exceeds the [limits](Mask), the stride is shorter than a row, or the
+    /// buffer is too short. If no stride is set, the buffer's length must match the image exactly.
     pub fn from_pixels(pixels: Pixels<'_>, solid: Solid) -> Result<Self, Error> {
         check_size(pixels.rect.size[0].into(), pixels.rect.size[1].into(), MAX_PIXELS)?;
         check_inside(pixels.rect, pixels.width, pixels.height)?;
@@ -169,7 +180,7 @@ impl Mask {
         }
     }
 
-    /// Rows of red, green, blue and alpha bytes in two colours, for debug drawing.
+    /// Renders the mask as RGBA bytes, row by row, in the colours `solid` and `clear`. Use it for debug drawing.
     #[doc(alias("to_surface"))]
     pub fn to_rgba(&self, solid: [u8; 4], clear: [u8; 4]) -> Vec<u8> {
         let width = self.width() as usize;

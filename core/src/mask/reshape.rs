@@ -1,4 +1,4 @@
-//! New masks from old: flipped, turned, padded and resized.
+//! Flipped, rotated, padded and resized copies of a mask.
 
 use super::{MAX_PIXELS, Mask, check_inside, check_size};
 use crate::bitmap::Bitmap;
@@ -6,7 +6,7 @@ use crate::geom::saturate;
 use crate::{Error, Rect};
 
 impl Mask {
-    /// Mirrored, left for right.
+    /// Returns a copy that is flipped horizontally.
     #[must_use]
     #[doc(alias("flip"))]
     pub fn flipped_x(&self) -> Self {
@@ -17,7 +17,7 @@ impl Mask {
         Self { bitmap: Bitmap::from_words(self.width(), self.height(), word) }
     }
 
-    /// Mirrored, top for bottom.
+    /// Returns a copy that is flipped vertically.
     #[must_use]
     #[doc(alias("flip"))]
     pub fn flipped_y(&self) -> Self {
@@ -27,28 +27,29 @@ impl Mask {
         }
     }
 
-    /// Mirrored in the diagonal from the top-left corner: pixel (x, y) becomes (y, x).
+    /// Returns a copy with x and y swapped: pixel (x, y) becomes (y, x).
     #[must_use]
     pub fn transposed(&self) -> Self {
         Self { bitmap: transposed(&self.bitmap) }
     }
 
-    /// Turned a quarter clockwise, as seen with y down: the top row becomes the right column.
+    /// Returns a copy rotated 90° clockwise, as seen with y down: the top row becomes the right column.
     #[must_use]
     pub fn rotated_cw(&self) -> Self {
         self.flipped_y().transposed()
     }
 
-    /// Turned a quarter anticlockwise, as seen with y down: the top row becomes the left column.
+    /// Returns a copy rotated 90° anticlockwise, as seen with y down: the top row becomes the left column.
     #[must_use]
     pub fn rotated_ccw(&self) -> Self {
         self.transposed().flipped_y()
     }
 
-    /// A clear mask of `size`, with this one's top-left corner at `offset`. It undoes an atlas's trimming.
+    /// Returns a copy padded with clear pixels to `size`, with the original's top-left corner at `offset`. Use it to
+    /// restore the border that a texture atlas trimmed from a sprite.
     ///
     /// # Errors
-    /// If the size is past the limits, or this mask does not fit in it at that offset.
+    /// If `size` exceeds the [limits](Mask), or this mask does not fit in it at that offset.
     pub fn padded(&self, size: impl Into<[u32; 2]>, offset: impl Into<[u32; 2]>) -> Result<Self, Error> {
         self.padded_to(size.into(), offset.into())
     }
@@ -64,16 +65,16 @@ impl Mask {
         Ok(padded)
     }
 
-    /// Stretched to a new size: each pixel takes the one that its centre falls in.
+    /// Returns a copy scaled to a new size, using nearest-neighbour sampling at pixel centres.
     ///
     /// # Errors
-    /// If the size is past the limits.
+    /// If the size exceeds the [limits](Mask).
     #[doc(alias("scale"))]
     pub fn resized(&self, width: u32, height: u32) -> Result<Self, Error> {
         check_size(width.into(), height.into(), MAX_PIXELS)?;
-        // Rows are whole words, so columns are resized as the rows of the transpose.
+        // Changing the height only copies whole words, so change the width by transposing before and after.
         let with_width = |bitmap: &Bitmap| transposed(&with_height(&transposed(bitmap), width));
-        // In this order, the bitmap in between is no larger than the first or the last.
+        // In this order, the intermediate bitmap is no larger than the larger of the original and the result.
         let bitmap = match height < self.height() {
             true => with_width(&with_height(&self.bitmap, height)),
             false => with_height(&with_width(&self.bitmap), height),
@@ -90,7 +91,7 @@ fn with_height(bitmap: &Bitmap, height: u32) -> Bitmap {
 }
 
 fn transposed(bitmap: &Bitmap) -> Bitmap {
-    // Words are asked for row after row, so each band of 64 rows is turned when its first row comes.
+    // Words are requested row by row, so each band of 64 rows is transposed when its first row is requested.
     let mut band = vec![[0; 64]; bitmap.height().div_ceil(64) as usize];
     Bitmap::from_words(bitmap.height(), bitmap.width(), |strip, row| {
         if row % 64 == 0 {

@@ -4,10 +4,17 @@ use super::{Mask, check_inside};
 use crate::bitmap::Bitmap;
 use crate::{Error, Rect};
 
-/// Each frame has a few hundred bytes of its own, so tiny cells of a huge image would exhaust memory.
+/// Each frame has a few hundred bytes of overhead, so cutting a huge image into tiny cells would exhaust memory.
 const MAX_FRAMES: u64 = 1 << 20;
 
-/// How a sheet is cut into cells of one size.
+/// The layout of a sprite sheet whose cells are all the same size. Pass it to [`Mask::frames`].
+///
+/// ```
+/// use hitmask::{Grid, Rect};
+///
+/// let grid = Grid::new([16, 16]).with_margin([1, 1]).with_spacing([2, 2]);
+/// assert_eq!(grid.cell([1, 0]), Rect::new([19, 1], [16, 16]));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
     cell: [u32; 2],
@@ -16,18 +23,18 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Cells of this width and height, side by side from the top-left corner.
+    /// Creates a grid of cells of this width and height, with no margin or spacing.
     pub fn new(cell: impl Into<[u32; 2]>) -> Self {
         Self { cell: cell.into(), margin: [0; 2], spacing: [0; 2] }
     }
 
-    /// The pixels left of, and above, the first cell.
+    /// Sets the margin to the left of and above the first cell, in pixels.
     #[must_use]
     pub fn with_margin(self, margin: impl Into<[u32; 2]>) -> Self {
         Self { margin: margin.into(), ..self }
     }
 
-    /// The pixels between columns, and between rows.
+    /// Sets the gap between columns and the gap between rows, in pixels.
     #[must_use]
     pub fn with_spacing(self, spacing: impl Into<[u32; 2]>) -> Self {
         Self { spacing: spacing.into(), ..self }
@@ -38,17 +45,18 @@ impl Grid {
         self.cell
     }
 
-    /// The pixels left of, and above, the first cell.
+    /// The margin to the left of and above the first cell, in pixels.
     pub fn margin(self) -> [u32; 2] {
         self.margin
     }
 
-    /// The pixels between columns, and between rows.
+    /// The gap between columns and the gap between rows, in pixels.
     pub fn spacing(self) -> [u32; 2] {
         self.spacing
     }
 
-    /// The cell at a column and row, for [`Mask::cropped`] or for drawing. Its position saturates.
+    /// The rectangle of the cell at `[column, row]`, for [`Mask::cropped`] or for drawing. Its position is clamped to
+    /// `i32::MAX`.
     pub fn cell(self, place: impl Into<[u32; 2]>) -> Rect {
         let place = place.into();
         let start =
@@ -74,7 +82,7 @@ impl Mask {
         Ok(Self { bitmap: Bitmap::from_words(rect.size[0], rect.size[1], word) })
     }
 
-    /// Every whole cell of a sheet, in reading order. What is left over at the right and bottom is ignored.
+    /// Cuts a sprite sheet into one mask per cell, row by row. Partial cells at the right and bottom are ignored.
     ///
     /// ```
     /// use hitmask::{Grid, Mask};
@@ -86,7 +94,8 @@ impl Mask {
     /// ```
     ///
     /// # Errors
-    /// If the first cell is not inside the image, or cells are empty or past the limit of at least 2²⁰.
+    /// If the first cell is not inside the image, the cells have zero width or height, or there are more than 2²⁰ of
+    /// them. A later version may raise this limit.
     pub fn frames(&self, grid: Grid) -> Result<Vec<Self>, Error> {
         check_inside(grid.cell([0, 0]), self.width(), self.height())?;
         let refusal =
@@ -105,10 +114,11 @@ impl Mask {
             .collect()
     }
 
-    /// Solid wherever any of `masks` is, with their top-left corners together: one hitbox for a whole animation.
+    /// Creates a mask that is solid wherever any of `masks` is, with their top-left corners aligned. Use it to make one
+    /// hitbox for a whole animation.
     ///
     /// # Errors
-    /// If their greatest width and height together are past the limits.
+    /// If a mask with their largest width and their largest height would exceed the [limits](Mask).
     pub fn union<'a>(masks: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
         Self::union_of(&Vec::from_iter(masks))
     }
@@ -116,8 +126,17 @@ impl Mask {
     fn union_of(masks: &[&Self]) -> Result<Self, Error> {
         let greatest = |side: fn(&Self) -> u32| masks.iter().map(|mask| side(mask)).max().unwrap_or(0);
         let mut union = Self::new(greatest(Self::width), greatest(Self::height))?;
-        let word_of = |mask: &Self, strip: usize, row: usize| mask.bitmap.word_at([strip as i64 * 64, row as i64]);
-        union.bitmap.rewrite(|strip, row, _| masks.iter().fold(0, |word, mask| word | word_of(mask, strip, row)));
+        let height = union.height() as usize;
+        let mut words = vec![0; union.width().div_ceil(64) as usize * height];
+        for mask in masks {
+            for strip in 0..mask.width().div_ceil(64) as usize {
+                words[strip * height..]
+                    .iter_mut()
+                    .zip(&mask.bitmap.strip(strip)[..mask.height() as usize])
+                    .for_each(|(word, own)| *word |= own);
+            }
+        }
+        union.bitmap.rewrite(|strip, row, _| words[strip * height + row]);
         Ok(union)
     }
 }

@@ -1,23 +1,24 @@
-//! Rays, casts and contacts on every shape: by geometry between figures, and otherwise on pixels.
+//! Ray casts, shape casts and contacts for every shape. Two geometric shapes are solved exactly, and any other pair is
+//! solved on pixels.
 
-use glam::DVec2;
-
+use super::contact;
 use super::obstacles::{Obstacle, Obstacles};
 use super::ray::{self, RayHit};
-use super::search::{BIG_AREA, BlockedStep};
-use super::{contact, normal, sweep};
-use crate::geom::{Point, difference, pixel_center, pixel_corner, precise, rounded, widen};
-use crate::shape::{Form, Raster, Sealed, for_every_shape, for_every_shape_but_polygon};
-use crate::{Contact, Shape, Strike, snap};
+use super::strikes::{Cast, Targets};
+use crate::geom::precise;
+use crate::shape::{Form, Move, Sealed, for_every_shape, for_every_shape_but_polygon};
+use crate::{Contact, Shape, Strike};
 
 macro_rules! casts {
     ($shape:ty $(, $borrow:tt)?) => {
         impl $shape {
-            /// Where this first runs into `obstacle` as it moves by `motion`, however far.
+            /// Casts this shape along `motion` and returns its first hit on `obstacle`, or `None` if the path is clear.
+            /// The whole path is tested, so a fast shape cannot tunnel.
             ///
-            /// With a sprite or a tile map on either side, it moves by [`snap`]`(motion)`, along the path of
-            /// [`Placed::sweep`](crate::Placed::sweep). Geometric shapes that only touch, and move along each other or
-            /// apart, are not stopped.
+            /// A shape that starts free is still free after you add [`Strike::moved`] to its position, or all of
+            /// `motion` if there is no hit. A [`Placed`](crate::Placed) has no fractional position, so it moves by
+            /// [`snap`](crate::snap)`(motion)`. Two geometric shapes that only touch do not count as a hit if they
+            /// slide along each other or move apart.
             #[doc(alias("shape_cast", "move_contact", "move_and_collide"))]
             pub fn cast($($borrow)? self, motion: impl Into<[f32; 2]>, obstacle: impl Shape) -> Option<Strike> {
                 cast(&self.form(), motion.into(), &obstacle.form())
@@ -31,16 +32,21 @@ for_every_shape!(casts);
 macro_rules! rays_and_contacts {
     ($shape:ty $(, $borrow:tt)?) => {
         impl $shape {
-            /// Where the line `from` one point `to` another first enters the shape.
+            /// Casts a ray between the points `from` and `to`, and returns where it first enters the shape.
             ///
-            /// From a border it starts on the side that it moves into. Exactly through a pixel's corner, it passes if a
-            /// pixel on either side is clear: so it skims along stairs, and cannot slip through a 1 px diagonal.
+            /// A ray that starts on a border starts on the side that it moves into. A ray that goes exactly through a
+            /// pixel's corner passes if the pixel on either side is clear. So it can skim along a stepped slope, but
+            /// cannot slip through a diagonal line that is one pixel thick.
+            ///
+            /// To reflect a ray off a geometric shape, start the next one at [`RayHit::point`]. On pixels, start it a
+            /// hundredth of a pixel back along the incoming ray, where it is sure to be in a clear pixel.
             #[doc(alias("collision_line", "clipline"))]
             pub fn raycast($($borrow)? self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<RayHit> {
                 ray::raycast(&self.form(), from.into(), to.into())
             }
 
-            /// Where the two overlap, and which way and how far `other` must move to be free; `None` if they are apart.
+            /// Returns where the two shapes overlap, and the direction and distance that `other` must move to separate
+            /// them. Returns `None` if they do not overlap.
             #[doc(alias("penetration", "move_outside"))]
             pub fn contact($($borrow)? self, other: impl Shape) -> Option<Contact> {
                 contact::between(&self.form(), &other.form())
@@ -52,32 +58,19 @@ macro_rules! rays_and_contacts {
 for_every_shape_but_polygon!(rays_and_contacts);
 
 pub(crate) fn cast(mover: &Form, motion: [f32; 2], obstacle: &Form) -> Option<Strike> {
-    match (mover, obstacle) {
-        _ if !precise(motion).is_finite() => None,
-        (Form::Figure(mover), Form::Figure(obstacle)) => mover.cast(DVec2::ZERO, precise(motion), obstacle),
-        _ => cast_pixels(mover.into(), widen(snap(motion)), obstacle.into()),
-    }
+    against_one(mover, motion, obstacle, |cast| cast.first().map(|(_, strike)| strike))
 }
 
-pub(crate) fn cast_pixels(mover: Raster, motion: Point, obstacle: Raster) -> Option<Strike> {
-    let [own, other] = [mover, obstacle].map(|raster| raster.bounds().area());
-    // The search reads all of the mover, so a small obstacle is moved against a big one instead.
-    let (sign, moving, still) =
-        if own > BIG_AREA && own > other { (-1, obstacle, mover) } else { (1, mover, obstacle) };
-    let still = Obstacle::new(0, still);
-    let BlockedStep { from, to, .. } =
-        sweep::first_block(moving, motion.map(|along| sign * along), Obstacles::one(&still))?;
-    let point = rounded(pixel_center(mover.moved(to.map(|along| sign * along)).first_shared(obstacle)?));
-    if from == to {
-        return Some(Strike::inside_at(point));
-    }
-    let normal = normal::for_mover(moving.moved(to), difference(to, from), Obstacles::one(&still));
-    let steps = |[x, y]: Point| (x.abs() + y.abs()) as f64;
-    Some(Strike {
-        t: (steps(from) / steps(motion)) as f32,
-        point,
-        normal: normal.map(|along| sign as f32 * along + 0.0),
-        moved: rounded(pixel_corner(from) * sign as f64),
-        started_inside: false,
-    })
+/// The strike after `mover` has left the overlap in which it starts.
+pub(crate) fn after_leaving(mover: &Form, motion: [f32; 2], obstacle: &Form) -> Option<Strike> {
+    against_one(mover, motion, obstacle, |cast| cast.after_leaving())
+}
+
+fn against_one(mover: &Form, motion: [f32; 2], obstacle: &Form, find: fn(&Cast) -> Option<Strike>) -> Option<Strike> {
+    let mover = precise(motion).is_finite().then(|| Move::by(*mover, motion))?;
+    let (obstacle, none) = (Obstacle::new(0, obstacle.into()), Obstacles::NONE);
+    let one = Obstacles::one(&obstacle);
+    let is_geometry = mover.start.figure().and(obstacle.raster.figure()).is_some();
+    let targets = if is_geometry { Targets::at_rest(none, one) } else { Targets::at_rest(one, none) };
+    find(&Cast::proposed(&mover, targets))
 }

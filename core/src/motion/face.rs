@@ -1,4 +1,4 @@
-//! Telling a straight face from a step of stairs.
+//! Tells a flat face from one step of a pixelated slope, since they need different normals.
 //!
 //! ```text
 //!       v                v
@@ -10,7 +10,7 @@
 /// Steps up to this size each way are the stairs of enlarged pixel art, and larger ones are ledges.
 const LARGEST_STAIR: i64 = 4;
 
-/// A run this long is no step of a slope that would be seen as one.
+/// A flat run this long looks like a face, and not like one step of a slope.
 const LONG_FACE: i64 = 8;
 
 /// What may end a face.
@@ -21,10 +21,11 @@ pub(super) enum Ends {
     CornersAndRamps,
 }
 
-/// Whether a step met a face that runs on, or ends in corners, and not one step of stairs. The names are for a
-/// step down: the surface rises at an end that is concave, and falls at one that is convex.
+/// Whether the mover hit a flat face, which either continues or ends in corners, rather than one step of a slope. The
+/// variables are named for a downward move: the surface rises at a concave end, and falls at a convex one.
 ///
-/// `layer` gives the blocked offsets across the step, at some depth past the surface, from the middle out to each side.
+/// `layer(depth)` returns the blocked offsets in a line perpendicular to the move, `depth` pixels past the surface. It
+/// returns one word for each side, with bits counted outward from the centre.
 #[inline(always)]
 pub(super) fn is_face(ends_at: Ends, layer: impl Fn(i64) -> [u32; 2]) -> bool {
     let [high, above, surface, below] = [layer(-2), layer(-1), layer(0), layer(1)];

@@ -1,9 +1,9 @@
 //! The cells that a line passes through.
 //!
 //! The line is mirrored so that it runs toward +x and +y. Each step is then one cell right or one cell down, and so
-//! raises `x + y` by one: the line has one cell on each such *diagonal*, or a choice of two where it passes exactly
-//! through a corner. Diagonals are numbered as steps are, and the cell on any of them has a closed form, so a search
-//! can leap along the line and never accumulates an error.
+//! raises `x + y` by one. The cells with the same `x + y` form a *diagonal*, and that sum is its number. The line has
+//! one cell on each diagonal, or a choice of two where it passes exactly through a corner. That cell has a closed form,
+//! so a search can jump along the line without accumulating error.
 //!
 //! ```text
 //!   0 1 2 . .      a line from the top-left cell to the bottom-right,
@@ -17,13 +17,12 @@ use glam::DVec2;
 
 use super::track::Track;
 use crate::Placed;
-use crate::geom::{Bounds, Point, WORLD, difference, nearest_whole, pixel_at, pixel_corner};
-use crate::polygon::segment::Segment;
+use crate::geom::{Bounds, Point, Segment, WORLD, difference, nearest_whole, pixel_at, pixel_corner};
 
 pub(super) struct Line {
     /// All ones for each axis that is mirrored, where a cell `x` becomes `!x`.
     mirror: Point,
-    /// This and the rest are mirrored.
+    /// This field and those below are in mirrored coordinates.
     segment: Segment,
     start: Point,
     end: Point,
@@ -41,7 +40,7 @@ impl Line {
         let mirror = [-i64::from(to.x < from.x), -i64::from(to.y < from.y)];
         let signs = signs(mirror);
         let (segment, span) = (Segment { start: from * signs, end: to * signs }, (to - from).abs());
-        // From a border it starts in the cell that it moves into.
+        // A line that starts on a border starts in the cell that it moves into.
         let (start, end) = (pixel_at(segment.start), mirrored(pixel_at(to), mirror));
         let moment = segment.start.perp_dot(segment.end);
         Self {
@@ -65,7 +64,7 @@ impl Line {
         self.start[0] + self.start[1]..self.end[0] + self.end[1] + 1
     }
 
-    /// The first diagonal on which the octagons of two masks can meet, with the mover moved by the cell.
+    /// The first diagonal on which the bounding octagons of two masks can overlap, as the mover follows the line.
     #[inline(always)]
     pub fn first_meeting(&self, mover: Placed, obstacle: Placed) -> i64 {
         let heading = self.mirror.map(|mirror| mirror == 0);
@@ -73,13 +72,13 @@ impl Line {
         x + y - mover.mask.bitmap.reach(heading) - obstacle.mask.bitmap.reach(heading.map(|is_forward| !is_forward))
     }
 
-    /// The x at which the line has this `x + y`. It is in a diagonal's cell at the diagonal plus one.
+    /// The x at which the line has `x + y = sum`. With `sum = diagonal + 1`, that point is in the diagonal's cell.
     #[inline(always)]
     fn crossing(&self, sum: f64) -> f64 {
         (self.moment + self.span.x * sum) * self.per_diagonal
     }
 
-    /// A place in the cell on a diagonal, not mirrored.
+    /// A point in the line's cell on a diagonal, in unmirrored coordinates.
     #[inline(always)]
     fn place(&self, diagonal: i64) -> DVec2 {
         let middle = (diagonal + 1) as f64;
@@ -87,7 +86,7 @@ impl Line {
         DVec2::new(crossing, middle - crossing) * signs(self.mirror)
     }
 
-    /// A box round the cells on some diagonals.
+    /// A bounding box of the line's cells on these diagonals.
     #[inline(always)]
     pub fn around(&self, diagonals: &Range<i64>) -> Bounds {
         let (first, last) = (self.place(diagonals.start), self.place(diagonals.end - 1));
@@ -96,7 +95,7 @@ impl Line {
         Bounds { left: left - 1, right: right + 1, top: top - 1, bottom: bottom + 1 }
     }
 
-    /// A cell near a diagonal's, and from there a place in each cell from that diagonal on.
+    /// Returns an origin near the diagonal's cell, and a track relative to it with a point in each cell from there on.
     #[inline(always)]
     pub fn track(&self, diagonal: i64) -> (Point, Track) {
         let place = self.place(diagonal);
@@ -104,7 +103,8 @@ impl Line {
         (origin, Track::new(place - pixel_corner(origin), self.span * self.per_diagonal * signs(self.mirror)))
     }
 
-    /// The cell on a diagonal, twice; or at a corner, the one after a step in x and the one after a step in y.
+    /// The line's cell on a diagonal, repeated. If the line passes exactly through a corner, the two differ: the first
+    /// is reached by a step in x, and the second by a step in y.
     #[inline(always)]
     pub fn cells(&self, diagonal: i64) -> [Point; 2] {
         let middle = (diagonal + 1) as f64;
@@ -134,7 +134,8 @@ impl Line {
         if cells.is_empty() | (least[0] > most[0]) | (least[1] > most[1]) {
             return 0..0;
         }
-        // Where the line reaches an x and a y. Along an axis, the other gives an infinity or a NaN.
+        // The `x + y` at which the line reaches a given x and a given y. If it is parallel to an axis, one is infinite
+        // or NaN.
         let length = self.span.x + self.span.y;
         let reaches = |x: i64, y: i64| {
             (DVec2::new(x as f64, y as f64) * length + DVec2::new(-self.moment, self.moment)) * self.per_span

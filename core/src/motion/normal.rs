@@ -1,31 +1,30 @@
 //! The normal of the surface along which a mover can slide.
 //!
-//! That surface is the edge of the Minkowski difference: the offsets at which the mover is blocked. A patch of it
-//! is read round the step that failed. If the step met a straight face, the normal is that face's, right up to its
-//! corners. Otherwise it met stairs, which stand for a slope or a curve, and the normal points at the centroid of
-//! the free offsets within a disc. Only those that join the mover's count, so the far side of a thin wall does not
-//! cancel it.
+//! That surface is the boundary of the Minkowski difference, which is the set of offsets at which the mover is blocked.
+//! A patch of offsets is tested around the blocked step. If the step hit a flat face, the normal is that face's, right
+//! up to its corners. Otherwise it hit a pixelated slope or curve, and the normal points at the centroid of the free
+//! offsets within a disc. Only offsets connected to the mover's own are counted, so that the space behind a thin wall
+//! does not cancel the normal out.
 
 use std::array::from_fn;
 
 use wide::u16x16;
 
 use super::face::{Ends, is_face};
-use super::obstacles::{Obstacle, Obstacles};
+use super::facing::{Facing, STEPS};
+use super::obstacles::{NORMAL_RADIUS as RADIUS, Obstacle, Obstacles};
 use crate::bitmap::slab::{SLAB_ROWS, Slab, is_clear, solid_rows};
 use crate::bits::{low_bits, ones};
-use crate::geom::{Bounds, Point, difference, pixel_corner, rounded};
+use crate::geom::{Bounds, Point, difference};
 use crate::shape::Raster;
-use crate::simd::{Aligned, Kernel, Simd, Words, dispatch};
+use crate::simd::{Aligned, Copies, Kernel, Simd, Words, dispatch};
 
-/// Wide enough to see a step on a slope of 1 in 8, and narrow enough for a row of the disc to fit 16 bits.
-pub(super) const RADIUS: i64 = 7;
 const SIDE: i64 = 2 * RADIUS + 1;
 
-/// Columns of a mover that one word of the obstacle serves at every offset.
+/// How many columns of the mover can be tested at every offset against a single word of the obstacle.
 const COLUMNS: i64 = 64 - 2 * RADIUS;
 
-/// 16 × 16 offsets, one lane a row, with the one in question at ([`RADIUS`], [`RADIUS`]).
+/// 16 × 16 offsets, with one row in each lane. The blocked step is at ([`RADIUS`], [`RADIUS`]).
 type Patch = [u16; 16];
 
 const DISC: Patch = {
@@ -41,8 +40,9 @@ const DISC: Patch = {
 /// Enough steps to flood the disc beside a straight slope, so that the loop's exit is rarely mispredicted.
 const FLOOD_STEPS: usize = 12;
 
-/// For each bit of a place in a word of four rows, the places that have it: four bits of the column, and two of the row.
-const PLACE_BITS: [u64; 6] = [
+/// Masks for summing the coordinates of set bits in a word that holds four rows. Mask k selects the positions whose
+/// index has bit k set. The first four give the column, and the last two give the row.
+pub(super) const PLACE_BITS: [u64; 6] = [
     0xaaaa_aaaa_aaaa_aaaa,
     0xcccc_cccc_cccc_cccc,
     0xf0f0_f0f0_f0f0_f0f0,
@@ -52,12 +52,12 @@ const PLACE_BITS: [u64; 6] = [
 ];
 
 /// The normal of all `obstacles` together, for a `mover` that was free until it took `step`.
-pub(super) fn for_mover(mover: Raster, step: Point, obstacles: Obstacles) -> [f32; 2] {
+pub(super) fn for_mover(mover: Raster, step: Point, obstacles: Obstacles) -> Facing {
     among(mover, step, obstacles.near(mover.bounds().grown([RADIUS; 2])))
 }
 
-/// [`for_mover`], given the obstacles within [`RADIUS`] that count.
-pub(super) fn among<'a>(mover: Raster, step: Point, obstacles: impl Iterator<Item = &'a Obstacle<'a>>) -> [f32; 2] {
+/// Like [`for_mover`], but the caller chooses which of the obstacles within [`RADIUS`] count.
+pub(super) fn among<'a>(mover: Raster, step: Point, obstacles: impl Iterator<Item = &'a Obstacle<'a>>) -> Facing {
     let (offsets, mut blocked) = (Bounds::new([-RADIUS; 2], [SIDE; 2]), Aligned([0; SLAB_ROWS]));
     for obstacle in obstacles {
         mover.any_piece_near(obstacle.raster, offsets, &mut |area| {
@@ -65,18 +65,18 @@ pub(super) fn among<'a>(mover: Raster, step: Point, obstacles: impl Iterator<Ite
             false
         });
     }
-    unit(dispatch(Outward(&blocked.0, step)))
+    from_blocked(&blocked.0, step)
+}
+
+/// [`for_mover`], from the blocked offsets around the mover, of which the first is [`RADIUS`] up and left.
+pub(super) fn from_blocked(blocked: &Slab, step: Point) -> Facing {
+    dispatch(Outward(blocked, step))
 }
 
 /// [`for_mover`], for a mover that is one pixel.
 #[inline]
-pub(super) fn for_pixel(pixel: Point, step: Point, obstacles: Obstacles) -> [f32; 2] {
-    unit(dispatch(&ForPixel { pixel, step, obstacles }))
-}
-
-#[inline(always)]
-fn unit(vector: Point) -> [f32; 2] {
-    rounded(pixel_corner(vector).normalize())
+pub(super) fn for_pixel(pixel: Point, step: Point, obstacles: Obstacles) -> Facing {
+    dispatch(&ForPixel { pixel, step, obstacles })
 }
 
 struct ForPixel<'a> {
@@ -86,10 +86,11 @@ struct ForPixel<'a> {
 }
 
 impl Kernel for &ForPixel<'_> {
-    type Output = Point;
+    type Output = Facing;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
-    fn run<S: Simd>(self) -> Point {
+    fn run<S: Simd>(self) -> Facing {
         let (area, mut blocked) = (Bounds::new(difference(self.pixel, [RADIUS; 2]), [SIDE; 2]), [0; SLAB_ROWS]);
         for obstacle in self.obstacles.near(area) {
             let slab = obstacle.raster.slab::<S>(area.corner(), SIDE);
@@ -102,10 +103,11 @@ impl Kernel for &ForPixel<'_> {
 struct Outward<'a>(&'a Slab, Point);
 
 impl Kernel for Outward<'_> {
-    type Output = Point;
+    type Output = Facing;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
-    fn run<S: Simd>(self) -> Point {
+    fn run<S: Simd>(self) -> Facing {
         outward(self.0.map(|row| row as u16), self.1)
     }
 }
@@ -120,6 +122,7 @@ struct MarkPiece<'a> {
 
 impl Kernel for &mut MarkPiece<'_> {
     type Output = ();
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) {
@@ -157,7 +160,7 @@ fn mark_blocked<W: Words>(part: &Slab, around: &[u64], blocked: &mut Slab) {
         }
         smear.store(&mut dilated[row..]);
     }
-    // Only the few pixels that are within reach of the obstacle are worth carrying over it.
+    // Only the few mover pixels that are within reach of the obstacle need to be tested at each offset.
     for row in (0..SLAB_ROWS).step_by(W::ROWS) {
         let mut reached = W::splat(0);
         for down in 0..SIDE as usize {
@@ -183,16 +186,18 @@ fn mark_blocked<W: Words>(part: &Slab, around: &[u64], blocked: &mut Slab) {
     }
 }
 
-/// A vector out of `blocked` at its middle, which was reached by `step` from a free offset.
+/// The unnormalised normal at the centre of `blocked`, which the mover entered by `step` from a free offset.
 #[inline(always)]
-fn outward(blocked: Patch, step: Point) -> Point {
-    let back = step.map(|along| -along);
+fn outward(blocked: Patch, step: Point) -> Facing {
+    let [x, y] = difference([RADIUS; 2], step);
+    let is_free = |[dx, dy]: Point| u8::from(blocked[(y + dy) as usize % 16] >> ((x + dx) % 16) & 1 == 0);
+    let exits = is_free(STEPS[0]) | is_free(STEPS[1]) << 1 | is_free(STEPS[2]) << 2 | is_free(STEPS[3]) << 3;
     if is_face(
         Ends::CornersAndRamps,
         #[inline(always)]
         |depth| layer(&blocked, step, depth),
     ) {
-        return back;
+        return Facing::of_face(step);
     }
     let (rows, seed_row) = (u16x16::from(from_fn(|row| row as u16)), (RADIUS - step[1]) as u16);
     let seed = rows.simd_eq(u16x16::splat(seed_row)) & u16x16::splat(1 << (RADIUS - step[0]));
@@ -206,11 +211,10 @@ fn outward(blocked: Patch, step: Point) -> Point {
         let count = i64::from(word.count_ones());
         sums = [sums[0] - RADIUS * count, sums[1] + (4 * quarter as i64 - RADIUS) * count];
     }
-    // A speck has free offsets all round, and then the side that was met is the best answer.
-    if sums[0] * step[0] + sums[1] * step[1] > 0 || sums == [0, 0] { back } else { sums }
+    Facing::of_slope(step, sums, exits)
 }
 
-/// The offsets across `step` at some depth past the surface, from the middle outward on each side.
+/// The line of offsets perpendicular to `step`, `depth` past the surface, read outward from the centre on each side.
 #[inline(always)]
 fn layer(blocked: &Patch, step: Point, depth: i64) -> [u32; 2] {
     let at = (RADIUS + depth * (step[0] + step[1])) as u32 % 16;
@@ -219,7 +223,7 @@ fn layer(blocked: &Patch, step: Point, depth: i64) -> [u32; 2] {
     [(line << (15 - RADIUS)).reverse_bits().into(), (line >> RADIUS & 0xff).into()]
 }
 
-/// The offsets of `free` that `reached` joins by their sides.
+/// Flood fills `free` from `reached`, with 4-connectivity.
 #[inline(always)]
 fn flooded(mut reached: u16x16, free: u16x16) -> u16x16 {
     loop {

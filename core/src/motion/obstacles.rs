@@ -1,27 +1,26 @@
-//! The obstacles near a move. A long list gets a bounding volume hierarchy, so that a step costs what is near it.
-
-use std::ops::Range;
-
-use smallvec::SmallVec;
+//! The obstacles near a move. A long list is put in an R-tree, so that each step tests only the obstacles close to it.
 
 use crate::Placed;
-use crate::geom::Bounds;
+use crate::geom::{Bounds, Extent, pixel_at, pixel_corner};
+use crate::pool::{Pooled, Scratch, pooled, scratch};
+use crate::rtree::{Entry, Layers, RTree};
 use crate::shape::Raster;
 
-/// This many need no allocation, and are as quickly scanned as searched.
+/// Up to this many obstacles, a linear scan is as fast as a tree.
 const FEW: usize = 64;
 
-/// Obstacles in a leaf of the hierarchy.
-const LEAF: usize = 8;
+/// How far around the mover obstacles are sampled to estimate a normal. It is wide enough to see a step on a slope of 1
+/// in 8, and narrow enough for a row of the sampled disc to fit in 16 bits.
+pub(crate) const NORMAL_RADIUS: i64 = 7;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacle<'a> {
-    /// Its place in the caller's list, or its slot in a world.
+    /// Its index in the caller's list, or its slot in a world.
     pub index: usize,
-    /// Ties go to the least.
+    /// The smallest rank wins a tie.
     pub rank: usize,
     pub raster: Raster<'a>,
-    /// Only a walker minds this.
+    /// Only the character controller uses this.
     pub is_one_way: bool,
 }
 
@@ -32,71 +31,72 @@ impl<'a> Obstacle<'a> {
     }
 }
 
-/// Nodes are stored parents first, so a search needs no stack: it goes on to the next node, or skips to `after`.
-#[derive(Clone)]
-struct Node {
-    bounds: Bounds,
-    /// Empty unless this is a leaf.
-    obstacles: Range<usize>,
-    after: usize,
-}
-
 /// Some obstacles, in no order.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacles<'a> {
     list: &'a [Obstacle<'a>],
     /// None for a short list.
-    nodes: &'a [Node],
+    tree: Option<&'a RTree>,
 }
 
 impl<'a> Obstacles<'a> {
+    pub const NONE: Self = Self { list: &[], tree: None };
+
     #[inline(always)]
     pub fn one(obstacle: &'a Obstacle<'a>) -> Self {
-        Self { list: std::slice::from_ref(obstacle), nodes: &[] }
+        Self { list: std::slice::from_ref(obstacle), tree: None }
     }
 
     #[inline(always)]
     pub fn are_few(self) -> bool {
-        self.nodes.is_empty()
+        self.tree.is_none()
     }
 
-    /// At least the obstacles whose boxes pass `is_near`, which must pass any box round one that does.
+    /// The obstacles whose bounding boxes pass `is_near`, and possibly others. If `is_near` accepts a box, it must also
+    /// accept every box that contains it.
     #[inline(always)]
     pub fn matching(self, is_near: impl Fn(Bounds) -> bool) -> impl Iterator<Item = &'a Obstacle<'a>> {
-        let (mut leaf, mut next) = (if self.are_few() { self.list.iter() } else { [].iter() }, 0);
+        let (mut few, mut cursor) = (self.list.iter(), self.tree.map_or(0, RTree::first_lane));
         std::iter::from_fn(
             #[inline(always)]
-            move || loop {
-                if let Some(obstacle) = leaf.next() {
-                    return Some(obstacle);
-                }
-                let node = self.nodes.get(next)?;
-                if is_near(node.bounds) {
-                    (leaf, next) = (self.list[node.obstacles.clone()].iter(), next + 1);
-                } else {
-                    next = node.after;
-                }
+            move || {
+                let Some(tree) = self.tree else { return few.next() };
+                let is_near = |extent: Extent| {
+                    let [[left, top], [right, bottom]] = extent.corners().map(pixel_at);
+                    is_near(Bounds { left, right, top, bottom })
+                };
+                Some(&self.list[tree.next_matching(&mut cursor, &is_near)? as usize])
             },
         )
     }
 
-    /// At least the obstacles whose boxes meet `area`.
+    /// The obstacles whose bounding boxes overlap `area`, and possibly others.
     #[inline(always)]
     pub fn near(self, area: Bounds) -> impl Iterator<Item = &'a Obstacle<'a>> {
         self.matching(move |bounds| area.may_meet(bounds))
+    }
+
+    pub fn all(self) -> &'a [Obstacle<'a>] {
+        self.list
     }
 
     pub fn has_one_way(self) -> bool {
         self.list.iter().any(|obstacle| obstacle.is_one_way)
     }
 
-    /// Whether `mover` overlaps a solid one.
+    /// Whether `mover` overlaps any obstacle.
+    pub fn meet(self, mover: Raster) -> bool {
+        let bounds = mover.bounds();
+        self.near(bounds).any(|obstacle| bounds.may_meet(obstacle.raster.bounds()) && mover.overlaps(obstacle.raster))
+    }
+
+    /// Whether `mover` overlaps any obstacle that is not one-way.
     #[inline]
     pub fn block(self, mover: Raster) -> bool {
         self.near(mover.bounds()).any(|obstacle| !obstacle.is_one_way && mover.overlaps(obstacle.raster))
     }
 
-    /// The first solid one that `mover` overlaps.
+    /// The lowest-ranked obstacle that `mover` overlaps, ignoring one-way obstacles.
     pub fn blocker(self, mover: Raster) -> Option<Obstacle<'a>> {
         self.near(mover.bounds()).fold(None, |first: Option<Obstacle>, &obstacle| {
             let is_earlier = first.is_none_or(|first| obstacle.rank < first.rank);
@@ -108,14 +108,23 @@ impl<'a> Obstacles<'a> {
 /// Obstacles that have been read from the caller's list.
 #[derive(Default)]
 pub(crate) struct Gathered<'a> {
-    list: SmallVec<[Obstacle<'a>; FEW]>,
-    nodes: Vec<Node>,
+    list: Scratch<Obstacle<'a>>,
+    tree: Option<Pooled<ObstacleTree>>,
 }
 
-/// Adds the obstacles of the caller's list whose boxes meet an area.
+#[derive(Default)]
+struct ObstacleTree {
+    tree: RTree,
+    entries: Vec<Entry>,
+}
+
+pooled!(ObstacleTree);
+scratch!(Obstacle);
+
+/// A callback that adds the caller's obstacles whose bounding boxes overlap an area.
 pub(crate) type Gather<'g, 'a> = &'g dyn Fn(Bounds, &mut Gathered<'a>);
 
-/// The only code of a list query that is compiled for each closure.
+/// Wraps the caller's list as a [`Gather`]. This is the only part of a list query that is compiled for each closure.
 pub(crate) fn gather<'i, 'a, T, P: Into<Option<Placed<'a>>>>(
     items: &'i [T],
     obstacle: impl Fn(&'i T) -> P,
@@ -140,9 +149,10 @@ impl<'a> Gathered<'a> {
         }
     }
 
-    /// The obstacles that can matter to a move within `area`, or to a normal there, and whose boxes pass `is_near`.
+    /// Gathers the obstacles that can affect a move within `area`, or a normal there. A long list is filtered by
+    /// `is_near`.
     pub fn read(&mut self, gather: Gather<'_, 'a>, area: Bounds, is_near: impl Fn(Bounds) -> bool) -> Obstacles<'_> {
-        let margin = [super::normal::RADIUS + 1; 2];
+        let margin = [NORMAL_RADIUS + 1; 2];
         self.list.clear();
         gather(area.grown(margin), self);
         if self.list.len() > FEW {
@@ -151,7 +161,7 @@ impl<'a> Gathered<'a> {
         self.indexed()
     }
 
-    /// Those whose boxes meet `area`, and that pass `test`.
+    /// Gathers the obstacles whose bounding boxes overlap `area` and that pass `test`.
     pub fn read_only(
         &mut self,
         gather: Gather<'_, 'a>,
@@ -170,36 +180,25 @@ impl<'a> Gathered<'a> {
         self.indexed()
     }
 
-    fn indexed(&mut self) -> Obstacles<'_> {
-        self.nodes.clear();
-        if self.list.len() > FEW {
-            build(&mut self.list, 0, &mut self.nodes);
-        }
-        Obstacles { list: &self.list, nodes: &self.nodes }
+    /// Like [`Self::of`], for obstacles that will only be read in turn. They need have no pixels.
+    pub fn unindexed(&mut self, obstacles: impl Iterator<Item = Obstacle<'a>>) -> Obstacles<'_> {
+        self.list.clear();
+        obstacles.for_each(|obstacle| self.list.push(obstacle));
+        Obstacles { list: &self.list, tree: None }
     }
-}
 
-/// Splits at the median of the axis on which the boxes are more spread. `first` is the place of `obstacles[0]`.
-fn build(obstacles: &mut [Obstacle], first: usize, nodes: &mut Vec<Node>) {
-    let doubled_center = |obstacle: &Obstacle| {
-        let bounds = obstacle.raster.bounds();
-        [bounds.left + bounds.right, bounds.top + bounds.bottom]
-    };
-    let (node, count) = (nodes.len(), obstacles.len());
-    nodes.push(Node { bounds: Bounds::EMPTY, obstacles: 0..0, after: 0 });
-    if count <= LEAF {
-        nodes[node].bounds = obstacles.iter().map(|it| it.raster.bounds()).fold(Bounds::EMPTY, Bounds::union);
-        nodes[node].obstacles = first..first + count;
-    } else {
-        let centers = obstacles.iter().map(|obstacle| Bounds::new(doubled_center(obstacle), [1, 1]));
-        let spread = centers.fold(Bounds::EMPTY, Bounds::union);
-        let axis = usize::from(spread.height() > spread.width());
-        obstacles.select_nth_unstable_by_key(count / 2, |obstacle| doubled_center(obstacle)[axis]);
-        let (low, high) = obstacles.split_at_mut(count / 2);
-        build(low, first, nodes);
-        let second = nodes.len();
-        build(high, first + count / 2, nodes);
-        nodes[node].bounds = nodes[node + 1].bounds.union(nodes[second].bounds);
+    fn indexed(&mut self) -> Obstacles<'_> {
+        if self.list.len() <= FEW {
+            return Obstacles { list: &self.list, tree: None };
+        }
+        let ObstacleTree { tree, entries } = &mut **self.tree.get_or_insert_with(Pooled::take);
+        entries.clear();
+        entries.extend(self.list.iter().zip(0..).map(|(obstacle, id)| {
+            let Bounds { left, right, top, bottom } = obstacle.raster.bounds();
+            let extent = Extent::round(pixel_corner([left, top]), pixel_corner([right, bottom]));
+            Entry { extent, layers: Layers::ALL, id }
+        }));
+        tree.build(entries);
+        Obstacles { list: &self.list, tree: Some(tree) }
     }
-    nodes[node].after = nodes.len();
 }

@@ -1,4 +1,4 @@
-//! The shortest move that frees a shape.
+//! Push-out (depenetration): the shortest move that takes a shape out of the obstacles that it overlaps.
 
 use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use crate::Placed;
@@ -7,34 +7,46 @@ use crate::bits::either_side;
 use crate::geom::{Bounds, Point, saturate};
 use crate::shape::Raster;
 
-/// How far the first search looks: as far as one slab's columns reach. Each later one looks twice as far.
+/// The radius of the first search, which fits in one slab's columns. Each later search doubles it.
 const FIRST_REACH: i64 = 31;
 
 /// The offsets of a slab, from its corner.
 const OFFSETS: Bounds = Bounds { left: 0, right: 64, top: 0, bottom: SLAB_ROWS as i64 };
 
-/// How to free a mover from a list of obstacles.
+/// The result of [`Placed::push_out_list`]: how to move a mask out of the obstacles that it overlaps.
+///
+/// ```
+/// use hitmask::Mask;
+///
+/// let (player, tile) = (Mask::from_fn(8, 8, |_| true)?, Mask::from_fn(16, 16, |_| true)?);
+/// let floor = [[0, 16], [16, 16]];
+/// // The player has sunk two pixels into the floor.
+/// let push = player.at([12, 10]).push_out_list(&floor, |&position| tile.at(position), 8).unwrap();
+/// assert_eq!((push.by, push.obstacle), ([0, -2], Some(0)));
+/// # Ok::<(), hitmask::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Push {
-    /// The move that frees it from all of them.
+    /// The move that takes the mask out of all the obstacles.
     pub by: [i32; 2],
-    /// The index of the first item that it overlaps now; `None` if it is free already.
+    /// The index of the first item that the mask overlaps before the move, or `None` if it overlaps nothing.
     pub obstacle: Option<usize>,
 }
 
 impl Placed<'_> {
-    /// A shortest whole-pixel move that frees this from `obstacle`: `[0, 0]` if it is free, and `None` if no
-    /// move within `max_distance` frees it. Among equals it takes the smallest y, and then the smallest x.
+    /// Returns the shortest whole-pixel move that takes this mask out of `obstacle`. It is `[0, 0]` if they do not
+    /// overlap, and `None` if no move within `max_distance` is enough. Ties go to the smallest y, then the smallest x.
     ///
-    /// It costs the area out to the answer, however large `max_distance` is.
+    /// The search spreads outward and stops at the answer, so a large `max_distance` costs nothing extra.
     pub fn push_out(self, obstacle: Placed<'_>, max_distance: u32) -> Option<[i32; 2]> {
         shortest_escape(self.into(), Obstacles::one(&Obstacle::new(0, obstacle.into())), max_distance, 1).map(saturate)
     }
 
-    /// [`Placed::push_out`] from a whole list at once, so that seams between tiles do not shove it sideways.
+    /// Like [`Placed::push_out`], but against a whole list at once, so that seams between tiles do not push the mask
+    /// sideways.
     ///
-    /// `obstacle` gives a [`Placed`], or an `Option` of one.
+    /// `obstacle` maps each item to a [`Placed`], or to an `Option<Placed>` so that `None` can skip an item.
     pub fn push_out_list<'a, 'm, T, P: Into<Option<Placed<'m>>>>(
         self,
         items: &'a [T],
@@ -54,7 +66,7 @@ impl Placed<'_> {
     }
 }
 
-/// The shortest move that frees `mover`. Ties go to the least y and then x, after each is multiplied by `sign`.
+/// The shortest move that frees `mover`. Ties go to the smallest `sign * y`, then the smallest `sign * x`.
 pub(super) fn shortest_escape(mover: Raster, obstacles: Obstacles, max_distance: u32, sign: i64) -> Option<Point> {
     if !obstacles.block(mover) {
         return Some([0, 0]);
@@ -62,14 +74,14 @@ pub(super) fn shortest_escape(mover: Raster, obstacles: Obstacles, max_distance:
     reaches(max_distance).find_map(|reach| escape_within(reach, mover, obstacles, sign))
 }
 
-/// How far each search looks, in turn.
-pub(super) fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
+/// The radius of each successive search.
+pub(crate) fn reaches(max_distance: u32) -> impl Iterator<Item = i64> {
     let limit = i64::from(max_distance).min(i32::MAX.into());
     std::iter::successors(Some(FIRST_REACH.min(limit)), move |&reach| (reach < limit).then_some(limit.min(2 * reach)))
 }
 
 /// Slabs of offsets are tested from the middle outward, each only if it could beat the best so far.
-pub(super) fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> Option<Point> {
+pub(crate) fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sign: i64) -> Option<Point> {
     let square = Bounds::new([0, 0], [1, 1]).grown([reach; 2]);
     // The squared length, y and x.
     let mut best = (reach.pow(2), i64::MAX, 0);
@@ -95,7 +107,7 @@ pub(super) fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sig
     (best.1 != i64::MAX).then(|| [sign * best.2, sign * best.1])
 }
 
-/// Sets each bit of `slab` for which `mover`, moved by the bit's place, overlaps `obstacle`.
+/// Treats each bit of `slab` as an offset, and sets it if `mover` overlaps `obstacle` when moved by that offset.
 pub(super) fn mark_blocked(mover: Raster, obstacle: Raster, slab: &mut Slab) {
     if let (Some(mover), Some(obstacle)) = (mover.placed(), obstacle.placed()) {
         return mover.mark_blocked(obstacle, slab);
@@ -108,7 +120,7 @@ pub(super) fn mark_blocked(mover: Raster, obstacle: Raster, slab: &mut Slab) {
     });
 }
 
-/// Where each slab of this `side` starts, from the one round zero outward, and how near to zero it comes.
+/// Yields the start of each slab along one axis, and its distance from zero, beginning with the slab centred on zero.
 #[inline(always)]
 fn outward(side: i64, reach: i64) -> impl Iterator<Item = (i64, i64)> {
     let start = move |turn: i64| (if turn % 2 == 0 { -turn / 2 } else { (turn + 1) / 2 }) * side - side / 2;

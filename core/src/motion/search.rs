@@ -1,4 +1,4 @@
-//! The first cell of a line at which a mover is blocked. Rays and sweeps share it.
+//! Finds the first cell along a line at which a mover is blocked. Ray casts and sweeps both use it.
 
 use std::ops::Range;
 
@@ -7,39 +7,44 @@ use super::obstacles::{Gather, Gathered, Obstacle, Obstacles};
 use super::track::{PART, STRIDE};
 use crate::Placed;
 use crate::bitmap::slab::Slab;
-use crate::geom::{Bounds, Coverage, Point, difference};
+use crate::geom::{Bounds, Coverage, Point, difference, sum};
 use crate::shape::Raster;
 use crate::simd::{Kernel, Simd, dispatch};
 
-/// The most steps that one test of a swept box may skip on a mask: the box of a longer diagonal is mostly far from
-/// the line, and is all read. Other shapes judge a box of any size quickly.
+/// The most steps that one swept-box test may skip when the obstacle is a mask. The whole box is read, and a longer
+/// diagonal's box is mostly far from the line. Other shapes can test a box of any size quickly.
 const MOST_LEAP: i64 = 512;
 
-/// Steps are tested one by one if there are this few, or if the mover is larger than this: a stride reads all of
-/// it, and a pair test only what its hull shares.
+/// Steps are tested one by one if there are at most `FEW_STEPS`, or if the mover's area exceeds `BIG_AREA`. A stride
+/// reads the whole mover, whereas an overlap test reads only the rows that the hulls share.
 const FEW_STEPS: i64 = 4;
 pub(super) const BIG_AREA: i64 = 128 * 128;
 
-/// How many steps past the meeting of two octagons a block is looked for, before every step is.
+/// Distances past the first contact of the two bounding octagons at which to probe for a hit, to shorten the search.
 const PROBES: [i64; 4] = [3, 9, 27, 81];
 
 /// Steps in the first stage of a search among many obstacles.
 const FIRST_STAGE: i64 = 64;
 
-/// What follows a line: a mask whose offset is the cell, or the cell itself.
+/// Something that moves along a line: a shape offset by the current cell or, for a ray, the cell itself.
 pub(super) trait Mover: Copy {
-    /// Its box in cell (0, 0).
+    /// Whether it is the cell itself.
+    const IS_PIXEL: bool = false;
+
+    /// Its bounding box when it is at cell (0, 0).
     fn bounds(self) -> Bounds;
     fn hits(self, cell: Point, obstacle: Raster) -> bool;
-    /// Its pixels in cell (0, 0), from one in its box rightward and down.
+    /// A slab of its pixels when it is at cell (0, 0), starting at `corner`, which is inside its bounding box.
     fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab;
-    /// Whether those take long enough to read that the obstacle should be looked at first.
+    /// Whether `slab` is slow enough that it pays to check first that the obstacle has pixels nearby.
     fn is_slow_to_read(self) -> bool;
-    /// Itself in cell (0, 0), if it is an upright mask.
+    /// True only if it hits `obstacle` in none of `cells`.
+    fn stays_clear_of(self, obstacle: Raster, cells: Bounds) -> bool;
+    /// The mover at cell (0, 0), if it is an upright mask.
     fn upright(&self) -> Option<Placed<'_>>;
 }
 
-/// The step that could not be taken; from the first cell to itself, if the mover is blocked there.
+/// The step that could not be taken. If the mover is blocked from the start, `from` and `to` are both the first cell.
 pub(super) struct BlockedStep<'a> {
     pub obstacle: Obstacle<'a>,
     pub from: Point,
@@ -57,7 +62,7 @@ impl Line {
         Some(BlockedStep { obstacle, from, to: self.cells(diagonal)[0] })
     }
 
-    /// The obstacles of a list that are near a mover whose box in cell (0, 0) is `body`.
+    /// Gathers the obstacles near the path of a mover whose bounding box at cell (0, 0) is `body`.
     pub fn obstacles<'g, 'a>(&self, body: Bounds, gather: Gather<'_, 'a>, into: &'g mut Gathered<'a>) -> Obstacles<'g> {
         into.read(gather, body.swept(self.bounds()), |bounds| !self.diagonals_in(bounds.reached_by(body)).is_empty())
     }
@@ -87,7 +92,7 @@ impl<'a, M: Mover> Kernel for &LineSearch<'_, 'a, M> {
     #[inline(always)]
     fn run<S: Simd>(self) -> Self::Output {
         let whole = self.line.diagonals();
-        // Among many obstacles, each stage is twice as long as the last, so that those far past the block cost nothing.
+        // With many obstacles, search in stages that double in length, so that those far past the hit are never tested.
         let (mut start, mut length) =
             (whole.start, if self.obstacles.are_few() { whole.end - whole.start } else { FIRST_STAGE });
         let mut first: Self::Output = (i64::MAX, None);
@@ -115,8 +120,8 @@ impl<M: Mover> LineSearch<'_, '_, M> {
         stretch.start.max(stage.start)..stretch.end.min(stage.end)
     }
 
-    /// Those of `diagonals` that hold the first block. Two masks cannot meet before their octagons do, and usually meet
-    /// soon after. A block that is found there spares each part of a large mover the rest of the way.
+    /// Narrows `diagonals` to a range that still contains the first hit. Two masks cannot overlap before their octagons
+    /// do, and usually overlap soon after. Finding a hit there saves testing each part of a large mover any farther.
     #[inline(always)]
     fn narrowed(&self, diagonals: Range<i64>, obstacle: Raster) -> Range<i64> {
         let (Some(mover), Some(placed)) = (self.mover.upright(), obstacle.placed()) else { return diagonals };
@@ -129,7 +134,7 @@ impl<M: Mover> LineSearch<'_, '_, M> {
         start..end
     }
 
-    /// Leaps while the box that the mover sweeps is clear, and closes in by halves where it is not.
+    /// Skips ahead while the mover's swept box is clear, and halves the skip where it is not.
     #[inline(always)]
     fn along<S: Simd>(&self, diagonals: Range<i64>, obstacle: Raster) -> Option<i64> {
         let (Range { mut start, end }, body) = (self.narrowed(diagonals, obstacle), self.mover.bounds());
@@ -137,7 +142,7 @@ impl<M: Mover> LineSearch<'_, '_, M> {
             return self.one_by_one(start..end, obstacle);
         }
         let is_big = body.area() > BIG_AREA;
-        // A small mover strides about as fast as it leaps.
+        // For a small mover, testing steps in strides is about as fast as skipping them.
         let least_leap = if is_one_part(body) {
             MOST_LEAP / 2
         } else if is_big {
@@ -157,7 +162,11 @@ impl<M: Mover> LineSearch<'_, '_, M> {
                 if found.is_some() {
                     return found;
                 }
-            } else if obstacle.coverage::<S>(body.swept(self.line.around(&steps))) != Coverage::Clear {
+            } else if let cells = self.line.around(&steps)
+                && obstacle.coverage::<S>(body.swept(cells)) != Coverage::Clear
+                // A big mover's box may hold a small obstacle for a long way before its pixels come near.
+                && !(is_big && self.mover.stays_clear_of(obstacle, cells))
+            {
                 leap = least_leap.max((steps.end - start) / 2);
                 continue;
             }
@@ -166,12 +175,22 @@ impl<M: Mover> LineSearch<'_, '_, M> {
         None
     }
 
-    /// Takes each part of the mover along the track, as far as the first block so far.
+    /// Moves each part of the mover along the track, stopping at the earliest hit found so far.
     #[inline(always)]
     fn stride<S: Simd>(&self, Range { start, end }: Range<i64>, obstacle: Raster) -> Option<i64> {
         let (body, mut first) = (self.mover.bounds(), None);
         let (origin, track) = self.line.track(start);
-        // The leading parts go first: they usually meet the block, and then the rest have less far to go.
+        if M::IS_PIXEL
+            && let Some((scatter, position)) = obstacle.scatter()
+        {
+            return track.first_blocked_pixel::<S::Ints>(
+                start..end,
+                #[inline(always)]
+                |corner, x, y| scatter.may_be_solid(difference(sum(corner, origin), position), x, y),
+                |diagonal| self.stops_at(diagonal, obstacle),
+            );
+        }
+        // The leading parts go first. They usually find the hit, which shortens the search for the others.
         let [leads_right, leads_down] = track.heading();
         let mut done_down = 0;
         while done_down < body.height() {

@@ -1,4 +1,4 @@
-//! Moving a mask along a line.
+//! Sweeps: moving a mask along a line, in whole pixels, until it hits something.
 
 use super::line::Line;
 use super::normal;
@@ -6,29 +6,38 @@ use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{BlockedStep, Mover};
 use crate::Placed;
 use crate::bitmap::slab::Slab;
-use crate::geom::{Bounds, Point, difference, pixel_center, saturate, sum, widen};
+use crate::geom::{Bounds, Point, difference, pixel_center, pixel_corner, saturate, sum, widen};
 use crate::shape::Raster;
 use crate::simd::Simd;
 
-/// Where a sweep was stopped.
+/// The result of [`Placed::sweep`]: where the moving mask stopped, and what it hit.
+///
+/// ```
+/// use hitmask::Mask;
+///
+/// let (block, floor) = (Mask::from_fn(8, 8, |_| true)?, Mask::from_fn(100, 4, |_| true)?);
+/// let impact = block.at([40, 0]).sweep([0, 50], floor.at([0, 20])).unwrap();
+/// assert_eq!((impact.stop, impact.point, impact.normal), ([40, 12], [40, 20], [0.0, -1.0]));
+/// # Ok::<(), hitmask::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
     /// The mover's last free position, or its start if it `started_inside`.
     pub stop: [i32; 2],
-    /// The obstacle's world pixel that blocks the next step: the topmost, then leftmost, of several.
+    /// The pixel that blocks the next step, in world coordinates. If several do, it is the topmost, then the leftmost.
     pub point: [i32; 2],
-    /// A unit vector out of the surface along which the mover can slide, or zero if the mover `started_inside`.
+    /// The unit normal of the surface along which the mover can slide, or zero if the mover `started_inside`.
     pub normal: [f32; 2],
     /// Whether the mover overlapped the obstacle from the start.
     pub started_inside: bool,
 }
 
 impl Placed<'_> {
-    /// Where this first runs into `obstacle` as it moves by `motion`, however far.
+    /// Sweeps this mask along `motion` and returns its first hit on `obstacle`, or `None` if the path is clear.
     ///
-    /// It follows the line one axis step at a time, so it cannot slip through a 1 px diagonal. Where two steps
-    /// are equally near the line it takes a free one, x first.
+    /// The mask moves one pixel at a time along x or y, so at any speed it cannot slip through even a one-pixel
+    /// diagonal line. Where two steps are equally close to the path, it takes one that is free, trying x first.
     ///
     /// ```
     /// use hitmask::Mask;
@@ -46,9 +55,9 @@ impl Placed<'_> {
         self.impact(widen(motion), Obstacles::one(&Obstacle::new(0, obstacle.into()))).map(|(_, impact)| impact)
     }
 
-    /// [`Placed::sweep`] against a list as if it were one mask, with the index of the item that was hit.
+    /// Like [`Placed::sweep`], but treats a whole list as one mask. Also returns the index of the item that was hit.
     ///
-    /// `obstacle` gives a [`Placed`], or an `Option` of one.
+    /// `obstacle` maps each item to a [`Placed`], or to an `Option<Placed>` so that `None` can skip an item.
     pub fn sweep_list<'a, 'm, T, P: Into<Option<Placed<'m>>>>(
         self,
         motion: impl Into<[i32; 2]>,
@@ -68,20 +77,23 @@ impl Placed<'_> {
         let (stop, point) =
             (saturate(sum(self.position, from)), saturate(mover.moved(to).first_shared(obstacle.raster)?));
         let started_inside = from == to;
-        let normal =
-            if started_inside { [0.0; 2] } else { normal::for_mover(mover.moved(to), difference(to, from), obstacles) };
+        let normal = if started_inside {
+            [0.0; 2]
+        } else {
+            normal::for_mover(mover.moved(to), difference(to, from), obstacles).normal_against(pixel_corner(motion))
+        };
         Some((obstacle.index, Impact { stop, point, normal, started_inside }))
     }
 }
 
-/// The step's cells are offsets from where `mover` is.
+/// The first blocked step of a move. Its `from` and `to` are offsets from the mover's current position.
 pub(super) fn first_block<'a>(mover: Raster, motion: Point, obstacles: Obstacles<'a>) -> Option<BlockedStep<'a>> {
     line_of(motion).first_block(mover, obstacles)
 }
 
 /// The line whose cells are the offsets of a move.
 #[inline(always)]
-fn line_of(motion: Point) -> Line {
+pub(super) fn line_of(motion: Point) -> Line {
     Line::new(pixel_center([0, 0]), pixel_center(motion))
 }
 
@@ -99,6 +111,11 @@ impl Mover for Raster<'_> {
     #[inline(always)]
     fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab {
         Raster::slab::<S>(self, corner, width)
+    }
+
+    #[inline(always)]
+    fn stays_clear_of(self, obstacle: Raster, cells: Bounds) -> bool {
+        Raster::stays_clear_of(self, obstacle, cells)
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
-//! A mover carried along a straight track over an obstacle, many steps at a time.
+//! The inner loop of a cast: tests a mover against an obstacle along a straight track, many steps at a time.
 //!
-//! Searching for the first blocked step is bound by mispredicted branches. So the steps are taken in *strides* of 16.
-//! In a stride, a *part* of the mover of up to 48 × 32 pixels stays within a *patch* of 64 × 48: one word a row. The
-//! patch is read from the obstacle with no branch, and only if it has something under the box that the part sweeps
-//! are the steps tested, each by a shift and an AND.
+//! The search for the first blocked step is limited by mispredicted branches, so steps are taken in *strides* of 16.
+//! During a stride, a *part* of the mover of up to 48 × 32 pixels stays within a *patch* of 64 × 48, which takes one
+//! word per row. The patch is read from the obstacle without branching. The steps are tested, each with a shift and an
+//! AND, only if the patch has a solid pixel in the box that the part sweeps.
 //!
 //! ```text
 //!   +-----------------+ patch
@@ -20,15 +20,15 @@ use std::ops::Range;
 use glam::DVec2;
 
 use crate::bitmap::slab::{SLAB_ROWS, Slab};
-use crate::bits::low_bits;
+use crate::bits::{low_bits, ones};
 use crate::geom::{Bounds, Point, nearest_whole};
 use crate::shape::Raster;
-use crate::simd::{MAX_ROWS, Simd, Words};
+use crate::simd::{Ints, MAX_ROWS, Simd, Words};
 
 /// Steps that share a patch.
 pub(crate) const STRIDE: i64 = 16;
 
-/// The part of a mover that one patch serves, wherever a stride takes it.
+/// The size of the largest part of a mover that stays within one patch for a whole stride.
 pub(crate) const PART: Point = [48, 32];
 const PART_ROWS: usize = 2 * MAX_ROWS;
 const PATCH_ROWS: usize = 3 * MAX_ROWS;
@@ -36,19 +36,19 @@ const PATCH_ROWS: usize = 3 * MAX_ROWS;
 const FRACTION_BITS: u32 = 32;
 const ONE: f64 = (1_u64 << FRACTION_BITS) as f64;
 
-/// Far more than the error of a place on the longest track.
+/// Far more than the rounding error of a position on the longest track.
 const ERROR_BOUND: i64 = 1 << (FRACTION_BITS - 10);
 
 /// Aligned, because a store across two cache lines is slow.
 #[repr(C, align(64))]
 struct Rows {
     part: [u64; PART_ROWS],
-    /// The box that the part sweeps in a stride, and the obstacle's pixels from its corner.
+    /// `under` is a bit mask of the box that the part sweeps in a stride. `patch` holds the obstacle's pixels there.
     under: [u64; PATCH_ROWS],
     patch: [u64; PATCH_ROWS],
 }
 
-/// Evenly spaced places, in fixed point, at most a pixel apart on each axis.
+/// Evenly spaced positions, in fixed point, at most a pixel apart on each axis.
 #[derive(Clone, Copy)]
 pub(crate) struct Track {
     place: Point,
@@ -56,7 +56,7 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    /// `place` is near zero, so that it fits the fixed point.
+    /// `place` must be near zero, so that it fits in fixed point.
     #[inline(always)]
     pub fn new(place: DVec2, step: DVec2) -> Self {
         let fixed = |vector: DVec2| (vector * ONE).to_array().map(nearest_whole);
@@ -79,7 +79,7 @@ impl Track {
         Self { place: [self.place[0] + (x << FRACTION_BITS), self.place[1] + (y << FRACTION_BITS)], ..self }
     }
 
-    /// A box round the pixels of the next `steps` places. Its size depends only on their number.
+    /// A bounding box of the pixels at the next `steps` positions. Its size is the same all along the track.
     #[inline(always)]
     pub fn bounds(self, steps: i64) -> Bounds {
         let last = self.after(steps - 1).place;
@@ -94,8 +94,9 @@ impl Track {
         (self.place[0] + ERROR_BOUND) as u32 <= 2 * ERROR_BOUND as u32
     }
 
-    /// The first of `steps` at which a part of a mover is blocked, asking `is_blocked` about those near a corner. The
-    /// part's corner is at the place, its size is at most [`PART`], and `slab` gives its pixels from a row down.
+    /// The first of `steps` at which one part of a mover is blocked. Steps too near a pixel's corner are decided by
+    /// `is_blocked`. The part's top-left corner follows the track, its size is at most [`PART`], and `slab(row)`
+    /// returns its pixels from that row down.
     #[inline(always)]
     pub fn first_blocked<S: Simd>(
         mut self,
@@ -137,6 +138,40 @@ impl Track {
                 }
             }
             (first, self) = (first + STRIDE, self.after(STRIDE));
+        }
+        None
+    }
+
+    /// Like [`Self::first_blocked`], for a mover of one pixel and a rotated or scaled mask, which it samples only along
+    /// the track. Steps at which `may_be_solid` finds a pixel are decided by `is_blocked`.
+    #[inline(always)]
+    pub fn first_blocked_pixel<I: Ints>(
+        mut self,
+        steps: Range<i64>,
+        may_be_solid: impl Fn(Point, I, I) -> u64,
+        is_blocked: impl Fn(i64) -> bool,
+    ) -> Option<i64> {
+        const COUNTING: [u32; STRIDE as usize] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        const DROPPED_BITS: u32 = 8;
+        const KEPT_BITS: u32 = FRACTION_BITS - DROPPED_BITS;
+        let narrow = |value: i64| I::splat((value >> DROPPED_BITS) as u32);
+        for first in steps.clone().step_by(STRIDE as usize) {
+            let (corner, mut candidates) = (self.bounds(STRIDE).corner(), 0);
+            let Self { place, step } = self.moved([-corner[0], -corner[1]]);
+            for lane in (0..STRIDE as usize).step_by(I::LANES) {
+                let counts = I::load(&COUNTING[lane..]);
+                let x = counts.mul(narrow(step[0])).add(narrow(place[0]));
+                let y = counts.mul(narrow(step[1])).add(narrow(place[1]));
+                let fraction = x.add(narrow(2 * ERROR_BOUND)).and(I::splat((1 << KEPT_BITS) - 1));
+                let near_corners = fraction.less_than(narrow(4 * ERROR_BOUND));
+                candidates |=
+                    (may_be_solid(corner, x.shift_down(KEPT_BITS), y.shift_down(KEPT_BITS)) | near_corners) << lane;
+            }
+            let mut candidates = ones(candidates & low_bits(steps.end - first)).map(|lane| first + lane as i64);
+            if let Some(step) = candidates.find(|&step| is_blocked(step)) {
+                return Some(step);
+            }
+            self = self.after(STRIDE);
         }
         None
     }

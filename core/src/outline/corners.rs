@@ -4,24 +4,35 @@ use glam::DVec2;
 
 use crate::geom::precise;
 
-/// Finds the vertices in a thin strip at a cost that follows its height, whichever way it slants.
+/// An index of vertices. Searching a thin strip takes time proportional to its height, whichever way it slants.
 pub(super) struct Corners {
-    /// In reading order.
+    /// Sorted by y and then by x.
     points: Vec<[f32; 2]>,
-    /// Where each row that has any begins in `points`, and then where the last ends.
+    /// The index in `points` at which each non-empty row starts, followed by the end of the last row.
     rows: Vec<usize>,
 }
 
 impl Corners {
     pub fn new(rings: &[Vec<[f32; 2]>]) -> Self {
-        let mut points = rings.concat();
-        // Pixel corners are not negative, so their bits sort as they do.
-        points.sort_unstable_by_key(|[x, y]| u64::from(y.to_bits()) << 32 | u64::from(x.to_bits()));
+        // The coordinates are never negative, so their bit patterns sort in numeric order.
+        let key = |[x, y]: &[f32; 2]| u64::from(y.to_bits()) << 32 | u64::from(x.to_bits());
+        let mut keys: Vec<u64> = rings.iter().flatten().map(key).collect();
+        keys.sort_unstable();
+        let points = Vec::from_iter(
+            keys.into_iter().map(|key| [f32::from_bits(key as u32), f32::from_bits((key >> 32) as u32)]),
+        );
         let starts = (0..points.len()).filter(|&index| index == 0 || points[index - 1][1] != points[index][1]);
         Self { rows: starts.chain([points.len()]).collect(), points }
     }
 
-    /// The vertices from row `top` to row `bottom` that are neither left of a convex region nor right of it.
+    /// Whether the boundary passes through `vertex` twice, as it does where two solid pixels touch only at a corner.
+    pub fn is_pinch(&self, vertex @ [x, y]: [f32; 2]) -> bool {
+        let first = self.points.partition_point(|point| (point[1], point[0]) < (y, x));
+        self.points.get(first + 1) == Some(&vertex)
+    }
+
+    /// The vertices in a convex region, which spans rows `top..=bottom`. `is_left` and `is_right` say whether a point
+    /// lies outside it on that side.
     pub fn between(
         &self,
         [top, bottom]: [f64; 2],

@@ -5,13 +5,13 @@ mod simplify;
 
 use bitvec::vec::BitVec;
 
-use crate::mask::Joined;
 use crate::{Mask, Polygon};
 
 impl Mask {
-    /// Polygons, with their holes, that cover exactly the solid pixels. Vertices are pixel corners.
+    /// Traces the mask into polygons, with holes, that cover exactly the solid pixels. Vertices are at pixel corners.
     ///
-    /// Pixels that meet only at a corner are separate polygons, or make a ring that touches itself there.
+    /// Where two solid pixels touch only at a corner, either they belong to separate polygons, or the polygon's
+    /// boundary touches itself there.
     ///
     /// ```
     /// use hitmask::{Arena, Circle, Mask};
@@ -25,9 +25,9 @@ impl Mask {
         self.traced().map(|rings| Polygon::from_wound(&rings)).collect()
     }
 
-    /// [`Mask::outlines`] with fewer vertices: no point of a boundary moves by more than `tolerance` pixels.
+    /// Like [`Mask::outlines`], but with fewer vertices. No point of a boundary moves by more than `tolerance` pixels.
     ///
-    /// Each polygon stays valid and keeps its holes. Separate ones may come to overlap, within the tolerance.
+    /// Each polygon stays valid and keeps its holes. Separate polygons may end up overlapping, within the tolerance.
     pub fn simplified_outlines(&self, tolerance: f32) -> Vec<Polygon> {
         let simplified = |exact: Vec<_>| {
             simplify::simplified(&exact, tolerance.into()).unwrap_or_else(|| Polygon::from_wound(&exact))
@@ -37,8 +37,8 @@ impl Mask {
 
     /// The rings of each polygon: its outline, then its holes.
     fn traced(&self) -> impl Iterator<Item = Vec<Vec<[f32; 2]>>> {
-        self.regions_joined(Joined::BySides).into_iter().map(|region| {
-            // Every ring passes the left side of some run; the first run's is on the outline.
+        self.regions_by_sides().into_iter().map(|region| {
+            // Every ring passes the left end of some run. The first run is on the outline, so that ring comes first.
             let mut passed: BitVec = BitVec::repeat(false, region.runs.len());
             let mut rings = Vec::new();
             for (index, run) in region.runs.iter().enumerate() {
@@ -52,8 +52,8 @@ impl Mask {
         })
     }
 
-    /// The corners of the boundary through the left side of `pixel`, walked with the solid on the right.
-    /// `pass` gets each pixel whose left side is on it.
+    /// Follows the boundary that passes the left side of `pixel`, keeping the solid on the right, and returns its
+    /// corners. Calls `pass` with each pixel whose left side is on that boundary.
     fn ring_from(&self, pixel: [i32; 2], mut pass: impl FnMut([i32; 2])) -> Vec<[f32; 2]> {
         const UP: [i32; 2] = [0, -1];
         let start = ([pixel[0], pixel[1] + 1], UP);

@@ -1,31 +1,59 @@
 //! Douglas–Peucker simplification that keeps a polygon valid.
 //!
-//! A chain becomes one edge only if a rectangle round it holds no vertex from elsewhere. The new edge then
-//! sweeps over nothing, so no edges come to cross and no hole is left outside.
+//! A chain of edges is replaced by one edge only if a rectangle around it contains no other vertex. The boundary then
+//! moves across nothing, so no edges end up crossing and no hole ends up outside. Where the boundary touches itself,
+//! two chains can share both ends, and only one of them may become the edge between those ends.
 
 use glam::DVec2;
+use rustc_hash::FxHashSet;
 
 use super::corners::Corners;
 use crate::Polygon;
-use crate::geom::precise;
-use crate::polygon::segment::Segment;
+use crate::geom::{Segment, precise};
 
-/// Below this many splits, chains are cut in the middle: the farthest vertex of a comb or a spiral is always
-/// near an end, which would take quadratic time.
+/// Beyond this depth, chains are split in the middle instead of at the farthest vertex. In a comb or a spiral, that
+/// vertex is always near an end, which would take quadratic time.
 const MAX_FREE_DEPTH: u32 = 32;
 
-/// `None` if there is nothing to gain, or two chains between the same touching points fell on one line.
+/// Returns `None` if no vertex can be removed.
 pub(super) fn simplified(exact: &[Vec<[f32; 2]>], tolerance: f64) -> Option<Polygon> {
     let tolerance = Some(tolerance).filter(|&tolerance| tolerance > 0.0)?;
     let corners = Corners::new(exact);
-    let rings: Vec<_> = exact.iter().map(|ring| simplified_ring(ring, &corners, tolerance)).collect();
+    let mut edges = PinchEdges::new(exact, &corners);
+    let rings: Vec<_> = exact.iter().map(|ring| simplified_ring(ring, &corners, &mut edges, tolerance)).collect();
     let mut rings = Some(rings).filter(|rings| rings != exact)?.into_iter();
-    Polygon::with_holes(rings.next()?, rings).ok()
+    let polygon = Polygon::with_holes(rings.next()?, rings);
+    debug_assert!(polygon.is_ok(), "{polygon:?}");
+    polygon.ok()
 }
 
-fn simplified_ring(ring: &[[f32; 2]], corners: &Corners, tolerance: f64) -> Vec<[f32; 2]> {
+/// The edges that end where the boundary touches itself. No other edge is at risk of being made twice.
+struct PinchEdges<'a> {
+    corners: &'a Corners,
+    taken: FxHashSet<[[u32; 2]; 2]>,
+}
+
+impl<'a> PinchEdges<'a> {
+    fn new(rings: &[Vec<[f32; 2]>], corners: &'a Corners) -> Self {
+        let mut edges = Self { corners, taken: FxHashSet::default() };
+        for ring in rings {
+            for (&start, &end) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                edges.claim([start, end]);
+            }
+        }
+        edges
+    }
+
+    /// Records an edge. Returns `false` if there already is one between these ends, in either direction.
+    fn claim(&mut self, ends: [[f32; 2]; 2]) -> bool {
+        let [a, b] = ends.map(|end| end.map(f32::to_bits));
+        !ends.iter().any(|&end| self.corners.is_pinch(end)) || self.taken.insert([a.min(b), a.max(b)])
+    }
+}
+
+fn simplified_ring(ring: &[[f32; 2]], corners: &Corners, edges: &mut PinchEdges<'_>, tolerance: f64) -> Vec<[f32; 2]> {
     let closed: Vec<DVec2> = ring.iter().chain(&ring[..1]).map(|&vertex| precise(vertex)).collect();
-    // Three vertices that stay, so that the ring keeps an area.
+    // Always keep three vertices, so that the ring still has an area.
     let (across, _) = farthest(&closed, 0..ring.len(), Segment { start: closed[0], end: closed[0] });
     let (aside, _) = farthest(&closed, 0..ring.len(), Segment { start: closed[0], end: closed[across] });
     let stops = [0, across.min(aside), across.max(aside), ring.len()];
@@ -34,7 +62,11 @@ fn simplified_ring(ring: &[[f32; 2]], corners: &Corners, tolerance: f64) -> Vec<
     while let Some((first, last, depth)) = waiting.pop() {
         let chord = Segment { start: closed[first], end: closed[last] };
         let (split, deviation) = farthest(&closed, first + 1..last, chord);
-        if last - first < 2 || (deviation <= tolerance && is_alone(&closed[first..=last], chord, corners)) {
+        if last - first < 2
+            || (deviation <= tolerance
+                && is_alone(&closed[first..=last], chord, corners)
+                && edges.claim([ring[first], ring[last % ring.len()]]))
+        {
             kept.push(ring[first]);
         } else {
             let split = if depth < MAX_FREE_DEPTH { split } else { first.midpoint(last) };
@@ -44,7 +76,8 @@ fn simplified_ring(ring: &[[f32; 2]], corners: &Corners, tolerance: f64) -> Vec<
     kept
 }
 
-/// Of equally far vertices it takes the middlemost, so that a staircase is halved rather than peeled step by step.
+/// Finds the vertex farthest from `chord`. Ties go to the one nearest the middle, so that a staircase is split in half
+/// rather than one step at a time.
 fn farthest(vertices: &[DVec2], among: std::ops::Range<usize>, chord: Segment) -> (usize, f64) {
     let middle = among.start.midpoint(among.end);
     let distances = among.map(|index| (index, chord.distance(vertices[index])));
@@ -53,7 +86,7 @@ fn farthest(vertices: &[DVec2], among: std::ops::Range<usize>, chord: Segment) -
         .unwrap_or_default()
 }
 
-/// Whether the rectangle round `chain`, along its `chord`, holds only its own vertices.
+/// Whether the rectangle around `chain`, aligned with its `chord`, contains only the chain's own vertices.
 fn is_alone(chain: &[DVec2], chord: Segment, corners: &Corners) -> bool {
     let span = chord.end - chord.start;
     if span == DVec2::ZERO {
@@ -63,9 +96,9 @@ fn is_alone(chain: &[DVec2], chord: Segment, corners: &Corners) -> bool {
     let place = |vertex: DVec2| DVec2::new(span.dot(vertex - chord.start), span.perp_dot(vertex - chord.start));
     let grown = |(min, max): (DVec2, DVec2), point: DVec2| (min.min(point), max.max(point));
     let (min, max) = chain.iter().map(|&vertex| place(vertex)).fold((DVec2::ZERO, DVec2::ZERO), grown);
-    // The new edge stays in the chain's box, so vertices outside that do not matter.
+    // The new edge stays in the chain's bounding box, so vertices outside that do not matter.
     let (low, high) = chain.iter().copied().fold((chord.start, chord.start), grown);
-    // Whether only a step along x, of this sign, could bring `vertex` into the rectangle.
+    // Whether `vertex` would have to move along x, in the direction of `step`, to enter the rectangle.
     let needs_step = |vertex: DVec2, step: f64| {
         let way_in = place(vertex).clamp(min, max) - place(vertex);
         (way_in * place(chord.start + DVec2::X * step)).max_element() > 0.0

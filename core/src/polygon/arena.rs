@@ -4,20 +4,19 @@ use std::fmt;
 
 use glam::DVec2;
 
+use super::Polygon;
 use super::bvh::Index;
 use super::probe::Cast;
-use super::segment::Segment;
 use super::tolerance::{BLOCKING_GAP, NEGLIGIBLE_GAP, PARALLEL_SINE, skin};
-use super::{Circle, Polygon};
-use crate::geom::{precise, rounded};
+use crate::geom::{Circle, Segment, precise, rounded};
 
-/// Walls that one slide may turn along. A slide that needs more stops early, which is always safe.
+/// The most times that one slide can change direction. A slide that needs more stops early, which is always safe.
 const MAX_TURNS: usize = 64;
 
-/// Walls that a slide reports.
+/// The most walls that a slide reports.
 const MAX_WALLS: usize = 4;
 
-/// Obstacles, and perhaps a frame round them, among which circles slide.
+/// A fixed set of polygon obstacles among which circles move and slide. An optional frame keeps the circles inside it.
 ///
 /// ```
 /// use hitmask::{Arena, Circle, Polygon};
@@ -33,36 +32,46 @@ pub struct Arena {
     obstacles: Vec<Polygon>,
     pub(super) index: Index,
     frame: Option<Polygon>,
-    /// The largest size of any coordinate.
+    /// The largest absolute value of any coordinate.
     pub(super) magnitude: f32,
 }
 
-/// Where a slide ended, and what it touched.
+/// The result of [`Arena::slide`]: where the circle ended up, and which walls it hit.
+///
+/// ```
+/// use hitmask::{Arena, Circle, Polygon};
+///
+/// let wall = Polygon::new([[100.0, 0.0], [120.0, 0.0], [120.0, 200.0], [100.0, 200.0]])?;
+/// let slide = Arena::new([wall]).slide(Circle::new([50.0, 100.0], 10.0), [80.0, 0.0]);
+/// assert!(!slide.stuck && slide.center[0] < 90.0);
+/// assert_eq!(slide.walls()[0].obstacle, Some(0));
+/// # Ok::<(), hitmask::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slide {
     /// The circle's new centre.
     pub center: [f32; 2],
-    /// Whether the circle overlapped something and no room for it was found. It has then not moved.
+    /// Whether the circle started out overlapping something and no free position was found. If so, it has not moved.
     pub stuck: bool,
     walls: [Wall; MAX_WALLS],
     wall_count: usize,
 }
 
-/// A place where a slide ran into something.
+/// A wall that a circle hit during a [`Slide`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wall {
     /// The obstacle's index, or `None` for the frame.
     pub obstacle: Option<usize>,
-    /// The point of its boundary that was touched.
+    /// The point of contact, on the boundary of the obstacle or frame.
     pub point: [f32; 2],
-    /// A unit vector from there toward the circle.
+    /// The unit normal, which points from the wall toward the circle.
     pub normal: [f32; 2],
 }
 
 impl Slide {
-    /// The walls that the circle ran into, in order: at least the first four.
+    /// The walls that the circle hit, in order. If it hit more than four, the later ones may be left out.
     pub fn walls(&self) -> &[Wall] {
         &self.walls[..self.wall_count]
     }
@@ -77,7 +86,7 @@ impl Slide {
 }
 
 impl Arena {
-    /// Indexes the obstacles, which may touch or overlap each other.
+    /// Builds an arena from obstacles, which may touch or overlap each other.
     pub fn new(obstacles: impl IntoIterator<Item = Polygon>) -> Self {
         Self::indexing(Vec::from_iter(obstacles))
     }
@@ -87,7 +96,7 @@ impl Arena {
         Self { magnitude: index.extent().magnitude(), obstacles, index, frame: None }
     }
 
-    /// Keeps circles inside `frame` too.
+    /// Adds a frame: a polygon that circles must stay inside.
     #[must_use]
     pub fn with_frame(self, frame: Polygon) -> Self {
         Self { magnitude: self.index.extent().magnitude().max(frame.magnitude), frame: Some(frame), ..self }
@@ -103,11 +112,13 @@ impl Arena {
         self.frame.as_ref()
     }
 
-    /// Moves `circle` by `motion`, sliding along whatever it meets, at any speed.
+    /// Moves `circle` by `motion`, sliding along whatever it hits. It never tunnels through a wall, at any speed.
     ///
-    /// A circle that starts inside something is first freed. It stops a skin short of a wall, at most 0.01 for
-    /// coordinates up to ±32,768, so that it overlaps nothing. A motion that is not finite counts as none,
-    /// and a circle that hits nothing just moves.
+    /// A circle that starts inside something is pushed out first. The circle stops just short of a wall, so that it
+    /// overlaps nothing. This gap, the skin, is at most 0.01 for coordinates up to ±32,768.
+    ///
+    /// A motion that is not finite counts as zero. An invalid circle, such as one with a negative radius, moves without
+    /// colliding.
     #[must_use]
     pub fn slide(&self, circle: Circle, motion: impl Into<[f32; 2]>) -> Slide {
         self.slide_by(circle, motion.into())
@@ -127,7 +138,7 @@ impl Arena {
         Slide { center: rounded(self.free(end, radius).map_or(start, |(end, _)| end)), ..slide }
     }
 
-    /// Spends the step's time at the velocity nearest to `motion` that the walls being touched allow.
+    /// Moves for one whole time step, always at the velocity nearest to `motion` that the touching walls allow.
     fn glide(&self, mut center: DVec2, radius: f64, clearance: f64, motion: DVec2, slide: &mut Slide) -> DVec2 {
         let (mut velocity, mut time_left, mut last_normal) = (motion, 1.0, None);
         for _ in 0..MAX_TURNS {
@@ -141,7 +152,8 @@ impl Arena {
                 return center + step;
             };
             let time = segment.time_of_impact(center, step, radius + skin).unwrap_or(0.0).min(blocked_at);
-            // Taken where the wall blocks: a skin short of that, its nearest point may be its end, at a seam.
+            // Take the normal at the point where the wall blocks. One skin earlier, the wall's nearest point may be its
+            // end vertex, which gives the wrong normal at a seam.
             let foot = segment.foot(center + step * blocked_at);
             center += step * time;
             time_left *= 1.0 - time;

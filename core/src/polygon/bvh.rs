@@ -1,51 +1,9 @@
 //! A bounding volume hierarchy (BVH): a tree of boxes with eight children a node, all tested at once.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use wide::f32x8;
 
-use crate::geom::precise;
-
-/// A box that includes its border.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
-    pub min: Vec2,
-    pub max: Vec2,
-}
-
-impl Extent {
-    pub const EMPTY: Self = Self { min: Vec2::MAX, max: Vec2::MIN };
-
-    pub fn of(points: impl IntoIterator<Item = [f32; 2]>) -> Self {
-        let grown =
-            |Self { min, max }: Self, point: [f32; 2]| Self { min: min.min(point.into()), max: max.max(point.into()) };
-        points.into_iter().fold(Self::EMPTY, grown)
-    }
-
-    /// The least `f32` box round two corners.
-    pub fn round(min: DVec2, max: DVec2) -> Self {
-        Self { min: round_down(min), max: -round_down(-max) }
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.min.x > self.max.x
-    }
-
-    pub fn corners(self) -> [DVec2; 2] {
-        [precise(self.min.into()), precise(self.max.into())]
-    }
-
-    /// The largest size of any coordinate.
-    pub fn magnitude(self) -> f32 {
-        if self.is_empty() { 0.0 } else { self.min.abs().max(self.max.abs()).max_element() }
-    }
-}
-
-/// An `f32` is above `point` exactly when it is above this.
-#[inline(always)]
-pub(super) fn round_down(point: DVec2) -> Vec2 {
-    let down = |value: f64| if f64::from(value as f32) > value { (value as f32).next_down() } else { value as f32 };
-    Vec2::new(down(point.x), down(point.y))
-}
+use crate::geom::Extent;
 
 /// Up to eight boxes. Spare lanes repeat the last.
 #[derive(Clone, Copy)]
@@ -72,7 +30,7 @@ impl Node {
         Extent { min: min.into(), max: max.into() }
     }
 
-    /// One bit for each real lane in which `test` holds.
+    /// One bit for each lane in which `test` holds, leaving out the spare lanes.
     #[inline(always)]
     pub fn lanes(&self, test: f32x8) -> u64 {
         u64::from(test.to_bitmask()) & ((1 << self.count) - 1)
@@ -88,9 +46,9 @@ impl Node {
     }
 }
 
-/// Steers a search: boxes are opened in the order of their keys, until those pass the limit.
+/// Guides a search: boxes are opened in order of increasing key, until the keys exceed the limit.
 pub(super) trait Traversal {
-    /// For each box, no more than the key of anything inside it.
+    /// For each box, a lower bound on the key of anything inside it.
     fn keys(&self, node: &Node) -> f32x8;
     fn limit(&self) -> f32;
 }
@@ -151,7 +109,7 @@ impl Bvh {
     }
 }
 
-/// The lane among `open` with about the least key; keys are not negative, so their bits sort as they do.
+/// The lane among `open` with roughly the smallest key. Keys are not negative, so their bits sort in the same order.
 #[inline(always)]
 fn least_lane(keys: f32x8, open: u64) -> usize {
     let ranked =
@@ -160,11 +118,11 @@ fn least_lane(keys: f32x8, open: u64) -> usize {
 }
 
 /// Orders `items` so that each run of 8, 64, 512 and so on is compact in space.
-fn order_by_place<T>(items: &mut [T], extent: &impl Fn(&T) -> Extent) {
+fn order_by_place(items: &mut [usize], extent: &dyn Fn(usize) -> Extent) {
     if items.len() <= 8 {
         return;
     }
-    let middle = |item: &T| extent(item).min / 2.0 + extent(item).max / 2.0;
+    let middle = |&item: &usize| extent(item).min / 2.0 + extent(item).max / 2.0;
     let spread = Extent::of(items.iter().map(|item| middle(item).into()));
     let (axis, half) = ((spread.max - spread.min).max_position(), items.len().next_power_of_two() / 2);
     // A stable sort, since the order settles ties between answers and must be the same everywhere.
@@ -184,12 +142,12 @@ pub(super) struct Index {
 impl Index {
     pub fn new(count: usize, extent: impl Fn(usize) -> Extent) -> Self {
         let mut index = Self { tree: Bvh::default(), order: (0..count).collect() };
-        order_by_place(&mut index.order, &|&item| extent(item));
+        order_by_place(&mut index.order, &extent);
         index.refit(extent);
         index
     }
 
-    /// Follows things that have moved together.
+    /// Updates the boxes without reordering the tree, which suits items that have moved together.
     pub fn refit(&mut self, extent: impl Fn(usize) -> Extent) {
         self.tree.fit(self.order.len(), |leaf| extent(self.order[leaf]));
     }

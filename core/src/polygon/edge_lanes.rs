@@ -1,11 +1,11 @@
-//! Four edges in `f32` lanes.
+//! Four edges packed into `f32` SIMD lanes.
 
 use glam::Vec2;
 use wide::f32x4;
 
 use super::tolerance::SHORTEST_EDGE;
 
-/// Each edge as its middle, unit direction and half length, from which any distance is a few multiplies.
+/// Stores each edge as its midpoint, unit direction and half length, so that a distance takes only a few multiplies.
 #[derive(Clone, Copy)]
 pub(super) struct EdgeLanes {
     middle: [f32x4; 2],
@@ -30,7 +30,7 @@ impl EdgeLanes {
         }
     }
 
-    /// Where `point` is from each edge's middle: along the edge, and out from it.
+    /// The position of `point` relative to each edge's midpoint: along the edge, and along its outward normal.
     #[inline(always)]
     pub fn locate(&self, point: Vec2) -> [f32x4; 2] {
         let (x, y) = (f32x4::splat(point.x) - self.middle[0], f32x4::splat(point.y) - self.middle[1]);

@@ -1,4 +1,4 @@
-//! Finding room for a circle that overlaps an arena's walls.
+//! Depenetration: finding a free position for a circle that overlaps an arena's walls.
 
 use std::f64::consts::TAU;
 
@@ -6,21 +6,21 @@ use glam::DVec2;
 
 use super::Arena;
 use super::probe::NearestEdge;
-use super::segment::Foot;
 use super::tolerance::{LEAST_GAP, LONG_PUSH, PUSH_SLACK, WEDGE_SINE, skin};
-use crate::geom::{precise, rounded};
+use crate::geom::{Foot, precise, rounded};
 
-/// Pushes, each out of the deepest wall, before that way is given up.
+/// How many times to push the circle out of the deepest wall before giving up on that method.
 const MAX_PUSHES: usize = 16;
 
-/// Directions in which room is looked for. They include the axes, along which tiles let go.
+/// The number of directions to search for free space. They include the axes, which are the way out of tiles.
 const DIRECTIONS: usize = 32;
 
-/// A look in one direction takes steps of at least this share of the way so far, which bounds their number.
+/// Each search step is at least this fraction of the distance so far, which bounds the number of steps.
 const LEAST_STRIDE: f64 = 1.0 / 64.0;
 
 impl Arena {
-    /// A centre near `center` at which the circle is free, and at most its distance from the walls.
+    /// Finds a centre near `center` at which the circle is free. Also returns a lower bound on that centre's distance
+    /// from the walls.
     pub(super) fn free(&self, center: DVec2, radius: f64) -> Option<(DVec2, f64)> {
         let clearance = self.clearance(center, radius);
         if has_room(center, radius, clearance) {
@@ -44,7 +44,7 @@ impl Arena {
         self.deepest_wall(center, reach).map_or(reach, |wall| wall.distance)
     }
 
-    /// The wall within `reach` at the least signed distance, with the direction toward open space.
+    /// The wall within `reach` that has the smallest signed distance, with the direction toward open space.
     fn deepest_wall(&self, center: DVec2, reach: f64) -> Option<Foot> {
         let framed = self
             .frame()
@@ -74,7 +74,7 @@ impl Arena {
         None
     }
 
-    /// The nearest room within `limit` that is found by stepping outward in many directions, nearest first.
+    /// Finds a free position within `limit` by stepping outward in many directions, always advancing the shortest.
     fn look_round(&self, center: DVec2, radius: f64, limit: f64) -> Option<DVec2> {
         let limit = limit.min(2.0 * (center.length() + f64::from(self.magnitude) + radius + 1.0));
         let mut travelled = [0.0_f64; DIRECTIONS];
@@ -89,7 +89,7 @@ impl Arena {
             if has_room(at, radius, clearance) {
                 return Some(at);
             }
-            // Clearance changes no faster than position, so the first term steps over no room.
+            // Clearance changes no faster than position, so a step of the first term cannot skip a free position.
             travelled[ray] += (radius + skin(at) - clearance).max(distance * LEAST_STRIDE);
         }
     }

@@ -1,9 +1,7 @@
-//! Paths: edges, circles, polygons and the arena.
+//! Polygons, their directed edges, and the arena in which circles slide among them.
 
 mod arena;
 mod bvh;
-mod capsule;
-mod circle;
 mod edge;
 mod edge_lanes;
 mod free;
@@ -11,7 +9,7 @@ mod probe;
 mod queries;
 mod ray;
 mod ring;
-pub(crate) mod segment;
+mod sector;
 mod side;
 mod tolerance;
 mod validate;
@@ -19,36 +17,31 @@ mod validate;
 use std::fmt;
 
 pub use arena::{Arena, Slide, Wall};
-pub(crate) use bvh::Extent;
 use bvh::Index;
-pub use capsule::Capsule;
-pub use circle::Circle;
 pub use edge::Edge;
 use glam::DVec2;
 use probe::{Probe, Within};
-pub use queries::{Contact, Strike};
 use ring::{Crossings, Ring};
-use segment::Segment;
 pub(crate) use side::{Corner, Side};
-use tolerance::MAX_COORDINATE;
-pub(crate) use tolerance::slack;
+pub(crate) use tolerance::{MAX_COORDINATE, slack};
 
 use crate::Error;
-use crate::geom::{precise, rounded};
+use crate::geom::{Extent, Segment, precise, rounded};
 
 /// A convex polygon with more edges than this is faster through its index than edge by edge.
 const MAX_SCANNED_EDGES: usize = 128;
 
-/// A solid region bounded by straight edges: convex or concave, and perhaps with holes.
+/// A solid polygon. It can be convex or concave, and can have holes.
 ///
-/// Its boundary belongs to it. A query costs about as much as the edges near it, however many there are.
+/// Points on the boundary count as inside. The time that a query takes depends mostly on the number of edges near it,
+/// rather than on the total.
 ///
 /// ```
 /// use hitmask::{Circle, Polygon};
 ///
 /// let triangle = Polygon::new([[310.0, 110.0], [480.0, 110.0], [480.0, 280.0]])?;
-/// assert!(triangle.overlaps_circle(Circle::new([400.0, 102.0], 10.0)));
-/// assert!(!triangle.overlaps_circle(Circle::new([290.0, 102.0], 10.0))); // Past the sharp corner.
+/// assert!(triangle.overlaps(Circle::new([400.0, 102.0], 10.0)));
+/// assert!(!triangle.overlaps(Circle::new([290.0, 102.0], 10.0))); // Past the sharp corner.
 /// # Ok::<(), hitmask::Error>(())
 /// ```
 #[derive(Clone)]
@@ -59,6 +52,8 @@ pub struct Polygon {
     extent: Extent,
     magnitude: f32,
     is_small_and_convex: bool,
+    /// If it stands for a thin oval, the line whose pixels it must also cover.
+    pub(crate) center_line: Option<[[f32; 2]; 2]>,
     /// The position and angle of the last `place`.
     #[cfg(feature = "serde")]
     pub(crate) placement: Option<([f32; 2], f32)>,
@@ -71,19 +66,22 @@ struct Holes {
 }
 
 impl Polygon {
-    /// The region inside an outline of either winding. Repeated, closing and collinear vertices are accepted.
+    /// Creates a polygon from its outline, in either winding order. Repeated and collinear vertices are accepted, and
+    /// the last vertex may repeat the first.
     ///
     /// # Errors
-    /// If a coordinate is not finite or past the limit (at least ±10¹²), there is no area, or edges cross.
+    /// If the outline has no area, its edges cross, or a coordinate is not finite or is too large. Coordinates up to
+    /// ±10¹² are always accepted.
     pub fn new(points: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Result<Self, Error> {
         Self::with_holes(points, std::iter::empty::<[[f32; 2]; 0]>())
     }
 
-    /// The region inside `outline` and outside each hole, all of either winding. They may touch at points.
+    /// Creates a polygon with holes. The outline and each hole can be in either winding order, and they may touch each
+    /// other at points.
     ///
     /// # Errors
-    /// As [`Polygon::new`], and if a hole is outside the outline or inside another. An error's ring 0 is the
-    /// outline, and ring 1 the first hole.
+    /// The same as for [`Polygon::new`], and also if a hole is outside the outline or inside another hole. In an error,
+    /// ring 0 is the outline and ring 1 is the first hole.
     pub fn with_holes(
         outline: impl IntoIterator<Item = impl Into<[f32; 2]>>,
         holes: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<[f32; 2]>>>,
@@ -91,6 +89,16 @@ impl Polygon {
         let mut rings = vec![outline.into_iter().map(Into::into).collect()];
         rings.extend(holes.into_iter().map(|hole| hole.into_iter().map(Into::into).collect()));
         Ok(Self::from_wound(&validate::wound_rings(rings)?))
+    }
+
+    /// An outline that may cross itself, which is good only for rasterising. `None` if it has under three vertices.
+    pub(crate) fn unchecked(mut points: Vec<[f32; 2]>) -> Result<Option<Self>, Error> {
+        validate::check_range(0, &points)?;
+        points.dedup();
+        if points.len() > 1 && points.first() == points.last() {
+            points.pop();
+        }
+        Ok((points.len() >= 3).then(|| Self::from_wound(&[points])))
     }
 
     /// From rings that are known to be valid and wound as [`Polygon::rings`] gives them.
@@ -106,6 +114,7 @@ impl Polygon {
             extent: Extent::EMPTY,
             magnitude: 0.0,
             is_small_and_convex: false,
+            center_line: None,
             #[cfg(feature = "serde")]
             placement: None,
         };
@@ -113,10 +122,12 @@ impl Polygon {
         polygon
     }
 
-    /// Turns the polygon as it was built about (0, 0), with +x toward +y, and then moves it by `position`.
+    /// Sets the polygon's position and rotation. The original vertices are rotated about (0, 0), with +x toward +y, and
+    /// then moved by `position`.
     ///
-    /// Each call starts from the vertices as built, so nothing drifts. It takes time in proportion to them, and
-    /// allocates only the first time. While a vertex is past the limit or not finite, the polygon hits nothing.
+    /// Each call starts from the original vertices, so rounding errors do not build up. It takes time in proportion to
+    /// the number of vertices, and only the first call allocates. While any vertex is not finite, or is beyond the
+    /// limit of [`Polygon::new`], the polygon hits nothing.
     pub fn place(&mut self, position: impl Into<[f32; 2]>, radians: f32) {
         self.place_at(position.into(), radians);
     }
@@ -125,7 +136,7 @@ impl Polygon {
         #[cfg(feature = "serde")]
         self.placement.replace((position, radians));
         let (position, (sin, cos)) = (precise(position), libm::sincos(radians.into()));
-        // Out of range is marked by a value that is, so that the index never holds a NaN.
+        // Replace non-finite input with a finite value that is out of range, so that the index never holds a NaN.
         let usable = position.is_finite() && radians.is_finite();
         let to = |point| {
             if usable { rounded(position + DVec2::new(cos, sin).rotate(precise(point))) } else { [f32::MAX; 2] }
@@ -133,7 +144,8 @@ impl Polygon {
         self.refit(|_, ring| ring.place(to));
     }
 
-    /// Moves each vertex to `to(ring, vertex)`. If that mirrors the polygon, the rings are reversed to keep their winding.
+    /// Moves each vertex to `to(ring, vertex)`. If that mirrors the polygon, the rings are reversed to keep their
+    /// winding.
     pub(crate) fn set_vertices(&mut self, is_mirrored: bool, to: &dyn Fn(usize, usize) -> [f32; 2]) {
         self.refit(|number, ring| {
             let count = ring.vertices().len();
@@ -144,6 +156,11 @@ impl Polygon {
     /// The vertices of the outline, which is ring 0, or of a hole.
     pub(crate) fn ring(&self, number: usize) -> &[[f32; 2]] {
         self.holes.as_ref().filter(|_| number > 0).map_or(&self.outline, |holes| &holes.rings[number - 1]).vertices()
+    }
+
+    /// Whether the two have the same number of rings, and of vertices in each.
+    pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
+        self.rings().map(<[_]>::len).eq(other.rings().map(<[_]>::len))
     }
 
     fn refit(&mut self, change: impl Fn(usize, &mut Ring)) {
@@ -179,7 +196,7 @@ impl Polygon {
         (self.rings().map(|ring| validate::doubled_area(ring.iter().copied())).sum::<f64>() / 2.0) as f32
     }
 
-    /// [`Polygon::rings`] before any placing.
+    /// [`Polygon::rings`] as first built, before any call to `place`.
     pub(crate) fn built_rings(&self) -> impl Iterator<Item = &[[f32; 2]]> {
         self.every_ring().map(Ring::built)
     }
@@ -193,7 +210,7 @@ impl Polygon {
         self.extent
     }
 
-    /// Whether it is known to be convex, which a large one is not.
+    /// Whether it is known to be convex. Large polygons are not checked, and give false.
     pub(crate) fn is_small_and_convex(&self) -> bool {
         self.is_small_and_convex
     }

@@ -1,14 +1,15 @@
-//! Searches over edges. Each sifts boxes and edges in `f32` lanes, and decides on what passes in `f64`.
+//! Searches over a polygon's edges. Each filters boxes and edges with `f32` SIMD, and tests the remaining edges in
+//! `f64`.
 
 use glam::{DVec2, Vec2};
 use wide::{f32x4, f32x8};
 
-use super::bvh::{Extent, Node, Traversal};
+use super::bvh::{Node, Traversal};
 use super::edge_lanes::EdgeLanes;
-use super::segment::Segment;
 use super::tolerance::{MAX_INVERSE, rounding};
+use crate::geom::{Extent, Segment};
 
-/// A limit that no key is under, which ends a search.
+/// A limit below every key, which ends a search.
 pub(super) const DONE: f32 = -1.0;
 
 pub(super) trait Probe: Traversal {
@@ -95,9 +96,9 @@ pub(super) struct Cast {
     pub motion: DVec2,
     radius: f64,
     ends: [Vec2; 2],
-    /// The time that a unit of each axis takes.
+    /// The time taken to move one unit along each axis.
     inverse_motion: Vec2,
-    /// The radius, and room for rounding.
+    /// The radius, plus a margin for rounding.
     reach: f32,
     pub time: f64,
     pub found: Option<Segment>,
@@ -107,7 +108,7 @@ impl Cast {
     /// `magnitude` is that of the coordinates to be searched.
     pub fn new(from: DVec2, motion: DVec2, radius: f64, magnitude: f32) -> Self {
         let magnitude = magnitude + (from.abs().max_element() + radius) as f32;
-        // By then it has left every edge behind, and stopping there keeps the lanes' rounding small.
+        // By this time the circle has passed every edge. Stopping there keeps the `f32` rounding error small.
         let time = (2.0 * f64::from(magnitude) / motion.abs().max_element()).min(1.0);
         let ends = [from.as_vec2(), (from + motion * time).as_vec2()];
         let inverse_motion = motion.recip().clamp(DVec2::splat(-MAX_INVERSE), DVec2::splat(MAX_INVERSE)).as_vec2();

@@ -1,58 +1,16 @@
-//! What can be asked of one polygon.
+//! Queries on a single polygon: distance, containment, overlap and casts.
 
 use glam::{DVec2, Vec2};
 use wide::f32x4;
 
-use super::bvh::Extent;
+use super::Polygon;
 use super::probe::{Cast, NearestEdge};
 use super::ray::Ray;
 use super::ring::Crossings;
-use super::segment::Foot;
 use super::tolerance::{MAX_IN_LANES, rounding};
-use super::{Circle, Polygon};
-use crate::geom::{precise, rounded};
-
-/// How two shapes overlap, and how to part them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// A point of the first shape, where the two meet. On pixels, it is the centre of one that they share.
-    pub point: [f32; 2],
-    /// A unit vector out of the first shape, or zero if the second is buried more than 256 pixels deep.
-    pub normal: [f32; 2],
-    /// How far along `normal` the second shape must move to be free, or just touching.
-    pub depth: f32,
-}
-
-/// Where a ray or a moving shape first meets an obstacle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Strike {
-    /// The share of the way that was free, from 0 to 1.
-    pub t: f32,
-    /// The point of the obstacle that was met; on pixels, the centre of the one that blocks the next step. If the
-    /// mover `started_inside`, it is a point of the mover.
-    pub point: [f32; 2],
-    /// A unit vector out of the obstacle, or zero if the mover `started_inside`.
-    pub normal: [f32; 2],
-    /// The part of the motion that was free. On pixels it is whole.
-    pub moved: [f32; 2],
-    /// Whether it overlapped the obstacle from the start, by more than touching.
-    pub started_inside: bool,
-}
-
-impl Strike {
-    pub(crate) fn inside_at(point: [f32; 2]) -> Self {
-        Self { t: 0.0, point, normal: [0.0; 2], moved: [0.0; 2], started_inside: true }
-    }
-}
+use crate::geom::{Circle, Contact, Extent, Foot, Strike, precise, rounded};
 
 impl Polygon {
-    /// Whether `point` is inside or on the boundary.
-    pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
-        self.has_point(precise(point.into()))
-    }
-
     pub(crate) fn has_point(&self, point: DVec2) -> bool {
         point.is_finite() && self.holds(point)
     }
@@ -68,49 +26,39 @@ impl Polygon {
     }
 
     /// Whether the two share a point. Touching counts.
-    pub fn overlaps_circle(&self, circle: Circle) -> bool {
+    #[inline]
+    pub(crate) fn meets_circle(&self, center: DVec2, radius: f32) -> bool {
         if self.is_small_and_convex
-            && let Some(overlaps) = self.convex_overlap(circle)
+            && let Some(overlaps) = self.convex_overlap(center.as_vec2(), radius)
         {
             return overlaps;
         }
-        self.exact_overlap(circle)
+        self.exact_overlap(center, radius)
     }
 
-    /// Whether the whole circle is inside. Touching from inside counts.
+    /// Whether the whole circle is inside the polygon. It may touch the boundary.
     pub fn contains_circle(&self, circle: Circle) -> bool {
         let (center, radius) = (precise(circle.center()), f64::from(circle.radius()));
         circle.is_valid() && self.holds(center) && (radius == 0.0 || !self.has_edge_within(radius.next_down(), center))
     }
 
-    /// How `circle` overlaps this, if it does. In a hollow, clearing one contact may leave another:
-    /// [`Arena::slide`](crate::Arena::slide) frees a circle from all of them.
+    /// The contact point, normal and depth of an overlap with `circle`, or `None` if they do not overlap.
+    ///
+    /// In a concave corner, resolving one contact may leave another. [`Arena::slide`](crate::Arena::slide) resolves
+    /// them all.
     pub fn contact(&self, circle: Circle) -> Option<Contact> {
         let radius = Some(f64::from(circle.radius())).filter(|_| circle.is_valid())?;
         let Foot { point, distance, direction } = self.nearest(precise(circle.center()), radius)?;
         Some(Contact { point: rounded(point), normal: rounded(direction), depth: (radius - distance) as f32 })
     }
 
-    /// Where the line `from` one point `to` another first meets the polygon. A line that starts on the boundary,
-    /// or runs along it, is stopped only where it would go inside.
-    pub fn raycast(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<Strike> {
-        let from = from.into();
-        self.cast_circle(Circle::new(from, 0.0), precise(to.into()) - precise(from))
-    }
-
-    /// Where `circle` first runs into the polygon as it moves by `motion`, however fast. A circle that only
-    /// touches, and moves along the polygon or away from it, is not stopped.
-    pub fn sweep_circle(&self, circle: Circle, motion: impl Into<[f32; 2]>) -> Option<Strike> {
-        self.cast_circle(circle, precise(motion.into()))
-    }
-
     /// Whether the two share a point. Touching counts.
-    pub fn overlaps_polygon(&self, other: &Self) -> bool {
+    pub(crate) fn meets_polygon(&self, other: &Self) -> bool {
         let shared = Extent { min: self.extent.min.max(other.extent.min), max: self.extent.max.min(other.extent.max) };
         if shared.min.cmpgt(shared.max).any() {
             return false;
         }
-        let holds_a_vertex = |outer: &Self, inner: &Self| outer.contains(inner.outline.vertices()[0]);
+        let holds_a_vertex = |outer: &Self, inner: &Self| outer.has_point(inner.first_vertex());
         holds_a_vertex(self, other)
             || holds_a_vertex(other, self)
             || self.any_edge_near(shared, |edge| {
@@ -119,11 +67,10 @@ impl Polygon {
             })
     }
 
-    /// Every edge in lanes, with no branch on the answer. `None` if `f32` cannot tell.
+    /// Tests every edge with SIMD, without branching on the result. `None` if it is too close to decide in `f32`.
     #[inline(always)]
-    fn convex_overlap(&self, circle: Circle) -> Option<bool> {
-        let (center, radius) = (Vec2::from(circle.center()), circle.radius());
-        // This also turns away NaNs, and numbers whose squares would overflow.
+    fn convex_overlap(&self, center: Vec2, radius: f32) -> Option<bool> {
+        // This also rejects NaNs, and numbers whose squares would overflow.
         if !(radius >= 0.0 && center.x.abs() + center.y.abs() + radius < MAX_IN_LANES) {
             return None;
         }
@@ -143,9 +90,9 @@ impl Polygon {
     }
 
     #[inline(never)]
-    fn exact_overlap(&self, circle: Circle) -> bool {
-        let center = precise(circle.center());
-        circle.is_valid() && (self.holds(center) || self.has_edge_within(circle.radius().into(), center))
+    fn exact_overlap(&self, center: DVec2, radius: f32) -> bool {
+        let is_valid = center.is_finite() && (0.0..f32::INFINITY).contains(&radius);
+        is_valid && (self.holds(center) || self.has_edge_within(radius.into(), center))
     }
 
     #[inline]
@@ -177,12 +124,7 @@ impl Polygon {
         })
     }
 
-    fn cast_circle(&self, circle: Circle, motion: DVec2) -> Option<Strike> {
-        let (from, radius) = (precise(circle.center()), f64::from(circle.radius()));
-        if circle.is_valid() && motion.is_finite() { self.cast_disc(from, radius, motion) } else { None }
-    }
-
-    /// As [`Self::sweep_circle`], for numbers that are known to be valid.
+    /// Where a moving circle first runs into the polygon. The numbers must be finite, and the radius not negative.
     pub(crate) fn cast_disc(&self, from: DVec2, radius: f64, motion: DVec2) -> Option<Strike> {
         let Crossings { odd, on_boundary } = self.crossings(from);
         if (odd && !on_boundary) || (radius > 0.0 && self.has_edge_within(radius.next_down(), from)) {

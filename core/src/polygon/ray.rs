@@ -1,13 +1,14 @@
-//! Rays, which can start on the boundary or run along it. No one edge can tell whether such a ray goes inside.
+//! Ray casts against a polygon. A ray can start on the boundary or run along it, and then no single edge can tell
+//! whether it goes inside.
 
 use glam::DVec2;
 use wide::{f32x4, f32x8};
 
 use super::Polygon;
-use super::bvh::{Extent, Node, Traversal};
+use super::bvh::{Node, Traversal};
 use super::edge_lanes::EdgeLanes;
 use super::probe::{Cast, Probe};
-use super::segment::Segment;
+use crate::geom::{Extent, Segment};
 
 /// Where a direction leads from a point of the boundary.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +22,7 @@ enum Heading {
 pub(super) struct Ray<'a> {
     polygon: &'a Polygon,
     cast: &'a mut Cast,
-    /// The last point that was judged, and whether it stops the ray: many edges may share it.
+    /// Caches the last point tested and whether it stops the ray, since many edges may share that point.
     judged: Option<(DVec2, bool)>,
 }
 
@@ -70,9 +71,10 @@ impl Probe for Ray<'_> {
     }
 }
 
-/// The edges at `point` part the plane round it into wedges, and the solid ones begin at an edge that leaves it.
+/// Finds where `direction` leads from a boundary point. The edges at `point` divide the plane around it into wedges,
+/// and each solid wedge begins at an outgoing edge.
 fn heading(polygon: &Polygon, point: DVec2, direction: DVec2) -> Heading {
-    // The spoke from which the turn to `direction` is least, and what lies just past it.
+    // The edge direction with the smallest rotation to `direction`, and what lies just past it.
     let mut nearest: Option<(DVec2, Heading)> = None;
     let is_half_a_turn_away = |spoke: DVec2| spoke.perp_dot(direction) <= 0.0;
     let is_along = polygon.any_edge_near(Extent::round(point, point), |edge| {

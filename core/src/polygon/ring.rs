@@ -1,26 +1,25 @@
-//! One closed chain of edges, with an index over them.
+//! A polygon's outline or one of its holes: a closed chain of edges, with a bounding volume hierarchy over them.
 
 use glam::DVec2;
 use wide::f32x8;
 
-use super::bvh::{Bvh, Extent, Node, round_down};
+use super::bvh::{Bvh, Node};
 use super::edge_lanes::EdgeLanes;
 use super::probe::Probe;
-use super::segment::Segment;
 use crate::bits::ones;
-use crate::geom::precise;
+use crate::geom::{Extent, Segment, precise, round_down};
 
 /// Edges in a leaf of the tree.
 const LEAF: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Ring {
-    /// Closed: the last repeats the first.
+    /// The last vertex repeats the first.
     vertices: Box<[[f32; 2]]>,
-    /// The vertices as built, once the ring has been moved.
+    /// The original vertices. Empty until the ring is first placed.
     unplaced: Box<[[f32; 2]]>,
     pub edge_lanes: Box<[EdgeLanes]>,
-    /// `None` if the ring fits one leaf. Traced masks can have millions of those.
+    /// `None` if the ring fits in one leaf, which saves memory: a traced mask can have millions of such rings.
     chains: Option<Box<Chains>>,
     pub extent: Extent,
 }
@@ -83,7 +82,7 @@ impl Ring {
         self.unplaced = built;
     }
 
-    /// The first vertex is asked for again after the last.
+    /// Sets each vertex to `to(index)`. The last index is the closing vertex, which must repeat the first.
     pub fn set_vertices(&mut self, to: impl Fn(usize) -> [f32; 2]) {
         self.vertices.iter_mut().enumerate().for_each(|(index, vertex)| *vertex = to(index));
         for (index, edges) in self.edge_lanes.iter_mut().enumerate() {
@@ -106,7 +105,7 @@ impl Ring {
         &self.vertices[..self.vertices.len() - 1]
     }
 
-    /// The vertices before any placing.
+    /// The original vertices, before any call to `place`.
     pub fn built(&self) -> &[[f32; 2]] {
         self.unplaced.split_last().map_or(self.vertices(), |(_, open)| open)
     }
@@ -115,7 +114,8 @@ impl Ring {
         self.vertices.windows(2).map(|ends| [ends[0], ends[1]])
     }
 
-    /// Whether it turns only inward, and once round. Placing can round a slit shut, which adds a whole inward turn.
+    /// Whether every corner turns inward, and the turns add up to one revolution. The second check is needed because
+    /// rounding in `place` can close a narrow slit, which adds a whole inward revolution.
     pub fn is_convex(&self) -> bool {
         let corners = || self.edges().zip(self.vertices().iter().cycle().skip(2));
         corners().all(|([from, to], &next)| from != to && Segment::new(from, to).side(precise(next)) >= 0.0)

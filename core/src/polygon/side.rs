@@ -1,14 +1,14 @@
-//! Edges that know their neighbours. Where two corners meet, no one edge can tell whether they block each other.
+//! Edges together with their neighbouring vertices. Where two corners meet, no single edge can tell whether they block
+//! each other.
 
 use glam::DVec2;
 use wide::{f32x4, f32x8};
 
 use super::Polygon;
-use super::bvh::{Extent, Node, Traversal};
+use super::bvh::{Node, Traversal};
 use super::edge_lanes::EdgeLanes;
 use super::probe::{Cast, DONE, Probe, Within};
-use super::segment::Segment;
-use crate::geom::precise;
+use crate::geom::{Extent, Segment, precise};
 
 /// An edge, and the vertices on either side of it.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub(crate) struct Side {
     pub after: DVec2,
 }
 
-/// A vertex, and the spans of the edges that arrive at it and leave it. Those of a lone point are zero.
+/// A vertex, and the vectors of its incoming and outgoing edges. For a lone point, both are zero.
 #[derive(Clone, Copy)]
 pub(crate) struct Corner {
     pub at: DVec2,
@@ -28,6 +28,10 @@ pub(crate) struct Corner {
 impl Side {
     pub fn new([before, start, end, after]: [DVec2; 4]) -> Self {
         Self { before, edge: Segment { start, end }, after }
+    }
+
+    pub fn moved(self, by: DVec2) -> Self {
+        Self::new([self.before + by, self.edge.start + by, self.edge.end + by, self.after + by])
     }
 
     pub fn span(self) -> DVec2 {
@@ -47,7 +51,7 @@ impl Side {
         ]
     }
 
-    /// Turned half round about (0, 0), which keeps the solid on the same hand.
+    /// Rotated by 180° about (0, 0), which keeps the solid on the same side of the edge.
     pub fn negated(self) -> Self {
         Self::new([-self.before, -self.edge.start, -self.edge.end, -self.after])
     }
@@ -74,7 +78,7 @@ impl Corner {
     }
 }
 
-/// Hands on the sides that `guide` leads to. `visit` returns the limit for the rest of the search.
+/// Passes the sides that `guide` finds to `visit`, which returns the limit for the rest of the search.
 struct Sides<P, F> {
     guide: P,
     limit: f32,
@@ -120,7 +124,8 @@ impl Polygon {
         sides.limit == DONE
     }
 
-    /// Visits at least the sides that a moving disc touches, by the share of `motion` that `visit` last returned.
+    /// Visits at least the sides that a moving disc touches. `visit` returns the fraction of `motion` still worth
+    /// searching.
     pub(crate) fn sides_along(&self, from: DVec2, radius: f64, motion: DVec2, visit: &mut dyn FnMut(Side) -> f64) {
         let guide = Cast::new(from, motion, radius, self.magnitude);
         self.probe(&mut Sides { limit: guide.limit(), guide, visit: |side| visit(side) as f32 });

@@ -1,28 +1,30 @@
 //! Every tolerance of the polygon code. `docs/polygons.md` gives the ranges that they hold for.
 //!
-//! A polygon's own queries have none: `f32` lanes only sift edges, with room for their rounding, and `f64` decides.
+//! A polygon's own queries need no tolerance. They use `f32` SIMD only to filter edges, with a margin for rounding, and
+//! decide in `f64`.
 
 use glam::DVec2;
 
 /// The largest coordinate of a vertex. Its square, and sums of such squares, fit in `f32`.
-pub(super) const MAX_COORDINATE: f32 = 1e12;
+pub(crate) const MAX_COORDINATE: f32 = 1e12;
 
-/// The largest circle, with its distance from zero, that is tested in lanes: its squares must fit in `f32`.
+/// The limit on a circle's radius plus its distance from the origin for the SIMD test, whose squares must fit in `f32`.
 pub(super) const MAX_IN_LANES: f32 = 1e15;
 
-/// Stands in for the inverse of no motion, where an infinity would give NaNs.
+/// Used as the reciprocal of zero motion, where infinity would produce NaNs.
 pub(super) const MAX_INVERSE: f64 = 1e30;
 
 /// In lanes, an edge too short for its square to be a normal number counts as a point.
 pub(super) const SHORTEST_EDGE: f32 = 1e-18;
 
-/// More than the `f32` rounding of a distance that is worked out from numbers up to `magnitude`.
+/// An upper bound on the `f32` rounding error of a distance computed from numbers up to `magnitude`.
 #[inline(always)]
 pub(super) fn rounding(magnitude: f32) -> f32 {
     4e-6 * magnitude + 1e-15
 }
 
-/// More than the `f64` rounding of such a distance. Two figures that overlap by no more than this only touch.
+/// An upper bound on the `f64` rounding error of such a distance. Figures that overlap by no more than this count as
+/// only touching.
 pub(crate) fn slack(magnitude: f64) -> f64 {
     16.0 * f64::EPSILON * magnitude
 }
@@ -32,20 +34,20 @@ pub(super) fn skin(center: DVec2) -> f64 {
     (center.abs().max_element() * (0.005 / 16_384.0)).max(0.005)
 }
 
-/// A wall blocks a slide when the gap would fall below this share of the skin. That is less than the gap at
+/// A wall blocks a slide when the gap would fall below this fraction of the skin. That is less than the gap at
 /// which slides stop, so a circle that glides along one wall does not catch on the seam to the next.
 pub(super) const BLOCKING_GAP: f64 = 0.5;
 
-/// A circle is pushed back out to the skin when its gap is below this share of it.
+/// A circle is pushed back out to the skin when its gap is below this fraction of it.
 pub(super) const LEAST_GAP: f64 = 0.1;
 
-/// Too little of the skin to matter, and far more than `f64` rounding.
+/// A fraction of the skin that is too small to matter, but far larger than `f64` rounding error.
 pub(super) const NEGLIGIBLE_GAP: f64 = 1e-3;
 
-/// A velocity that goes into a wall at an angle of this sine, or less, runs along it.
+/// A velocity counts as parallel to a wall if the sine of its angle into the wall is at most this.
 pub(super) const PARALLEL_SINE: f64 = 1e-12;
 
-/// Two walls that face each other at an angle of this sine, or less, are a corridor and not a wedge.
+/// Two facing walls form a corridor, rather than a wedge, if the sine of the angle between them is at most this.
 pub(super) const WEDGE_SINE: f64 = 1e-3;
 
 /// A circle that just fits a gap stays in it, unless the way out is shorter than this many skins.

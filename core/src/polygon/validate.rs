@@ -1,8 +1,8 @@
-//! Checking that rings bound a region, in `O(n log n)` whatever their shape.
+//! Checks that rings form a valid polygon, in `O(n log n)` time whatever their shape.
 //!
-//! A line sweeps from left to right, holding the edges that it meets in order. Edges that cross are neighbours
-//! there before they cross. And with every ring wound so that the solid is on the same side, neighbours must
-//! face opposite ways, which catches misplaced holes and rings that cross at a vertex.
+//! A line sweeps from left to right, and keeps the edges that it meets in sorted order. Two edges that cross become
+//! neighbours in that order before they cross. Every ring is wound with the solid on the same side, so neighbours must
+//! also face opposite ways. That check catches misplaced holes, and rings that cross at a vertex.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -10,10 +10,9 @@ use std::ops::Bound::{Excluded, Unbounded};
 
 use glam::DVec2;
 
-use super::segment::Segment;
 use super::tolerance::MAX_COORDINATE;
 use crate::Error;
-use crate::geom::precise;
+use crate::geom::{Segment, precise};
 
 /// A vertex, and its number in the ring that the caller gave.
 type Numbered = (usize, [f32; 2]);
@@ -33,11 +32,16 @@ pub(super) fn doubled_area(points: impl Iterator<Item = [f32; 2]>) -> f64 {
     points.fold((0.0, DVec2::ZERO), |(sum, last), point| (sum + last.perp_dot(point - origin), point - origin)).0
 }
 
-fn wound(ring: usize, points: Vec<[f32; 2]>) -> Result<Vec<Numbered>, Error> {
+pub(super) fn check_range(ring: usize, points: &[[f32; 2]]) -> Result<(), Error> {
     let in_range = |point: &[f32; 2]| point.iter().all(|value| value.abs() <= MAX_COORDINATE);
-    if let Some(vertex) = points.iter().position(|point| !in_range(point)) {
-        return Err(Error::BadVertex { ring, vertex, point: points[vertex], limit: MAX_COORDINATE });
+    match points.iter().position(|point| !in_range(point)) {
+        Some(vertex) => Err(Error::BadVertex { ring, vertex, point: points[vertex], limit: MAX_COORDINATE }),
+        None => Ok(()),
     }
+}
+
+fn wound(ring: usize, points: Vec<[f32; 2]>) -> Result<Vec<Numbered>, Error> {
+    check_range(ring, &points)?;
     let vertices = points.len();
     // Adding zero removes negative zeros, which would sort apart from positive ones.
     let mut kept: Vec<Numbered> = points.into_iter().map(|point| point.map(|value| value + 0.0)).enumerate().collect();
@@ -140,7 +144,7 @@ fn sweep(rings: &[Vec<Numbered>]) -> Result<(), Error> {
             if before.is_some_and(|before| before.opens) == edge.opens
                 || after.is_none_or(|after| after.opens) == edge.opens
             {
-                // The sweep goes on, since a crossing farther along is the likelier cause and the clearer error.
+                // Keep sweeping: a crossing farther along is the likelier cause, and makes a clearer error.
                 let Swept { ring, vertex, .. } = *edge;
                 misplaced.get_or_insert(Error::RingMisplaced { ring, vertex });
             }

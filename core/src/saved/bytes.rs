@@ -1,13 +1,40 @@
-//! Bytes, in binary formats and in text.
+//! Compresses and stores byte strings, in both binary and text formats.
 
 use std::fmt;
+use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A byte string, which text formats store as Base64.
+/// A byte string, which text formats store as Base64. Either form is read, because serde's buffer for tagged types
+/// claims to be human-readable whatever the format.
 pub(super) struct Bytes(pub Vec<u8>);
+
+impl Bytes {
+    /// `data` as a zlib stream.
+    pub fn compressed(data: &[u8], level: u32) -> Self {
+        let mut stream = Vec::new();
+        ZlibEncoder::new(data, Compression::new(level)).read_to_end(&mut stream).expect("reading a slice cannot fail");
+        Self(stream)
+    }
+
+    /// The data in this zlib stream, which must be exactly `length` bytes. `what` names it in the error.
+    pub fn inflated(&self, length: usize, what: &str) -> Result<Vec<u8>, String> {
+        // The buffer grows with what the stream really holds, so a false length allocates nothing.
+        let mut data = Vec::new();
+        match ZlibDecoder::new(&self.0[..]).take(length as u64 + 1).read_to_end(&mut data) {
+            Ok(actual) if actual == length => Ok(data),
+            Ok(actual) if actual > length => {
+                Err(format!("its {what} do not inflate to {length} bytes: there are more"))
+            }
+            Ok(actual) => Err(format!("its {what} should take {length} bytes, but have {actual}")),
+            Err(cause) => Err(format!("its {what} do not inflate to {length} bytes: {cause}")),
+        }
+    }
+}
 
 impl Serialize for Bytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,19 +1,24 @@
-//! Tile maps: their tiles, their cells compressed, and the masks of the cells that have been dug.
+//! Saves a tile map as its tiles, its compressed cells, and the masks of any partly erased cells.
 
-use miniz_oxide::deflate::compress_to_vec_zlib;
-use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::bytes::Bytes;
-use super::{Refusal, saved_as};
-use crate::tilemap::Layout;
+use super::masks::{SavedMask, mask_bytes};
+use super::{Refusal, limit, saved_as};
+use crate::bits::ones;
+use crate::tilemap::{Layout, Stamp};
 use crate::{Mask, Rect, Tile, TileMap};
 
 /// Maps are mostly long runs, which the fastest levels find.
-const COMPRESSION_LEVEL: u8 = 3;
+const COMPRESSION_LEVEL: u32 = 3;
 
-/// An orientation plus one, or zero for an empty cell; and a tile's index.
+/// A cell takes one byte for its orientation plus one (zero if it is empty), and four for its tile's index.
 const CELL_BYTES: usize = 5;
+
+/// A map has a class for each power of four that a tile can span, in cells.
+const MAX_SIZE_CLASSES: u64 = 18;
 
 saved_as!(Tile, SavedTile);
 
@@ -40,54 +45,152 @@ impl SavedTile {
     }
 }
 
-saved_as!(TileMap, SavedMap);
+saved_as!(TileMap, SavedMap, check);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-enum SavedMap {
+pub(super) enum SavedMap {
     V1 {
-        tiles: Vec<Mask>,
+        tiles: Vec<SavedMask>,
         tile_offsets: Vec<[i32; 2]>,
         cell_size: [u32; 2],
         first_cell: [i32; 2],
         size: [u32; 2],
         origin: [i32; 2],
         cells: Bytes,
-        dug: Vec<(u32, Mask)>,
+        dug: Vec<(u32, SavedMask)>,
+    },
+    /// Only a map from a level needs this.
+    V2 {
+        tiles: Vec<SavedMask>,
+        tile_offsets: Vec<[i32; 2]>,
+        cell_size: [u32; 2],
+        first_cell: [i32; 2],
+        size: [u32; 2],
+        origin: [i32; 2],
+        cells: Bytes,
+        dug: Vec<(u32, SavedMask)>,
+        has_gaps: bool,
+        stacks: Vec<SavedStack>,
     },
 }
 
+/// A stack of tiles, and the cells that have it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedStack {
+    /// Each is an index, an orientation and an offset.
+    tiles: Vec<(u32, u8, [i32; 2])>,
+    places: Vec<u32>,
+}
+
 impl SavedMap {
-    fn of(map: &TileMap) -> Self {
-        let (mut cells, mut dug) = (Vec::new(), Vec::new());
+    pub fn of(map: &TileMap) -> Self {
+        let (mut cells, mut dug, mut stacks, mut numbers) = (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
         for (place, stamp) in (0..).zip(map.stamps_by_cell()) {
             cells.push(stamp.map_or(0, |stamp| stamp.tile.orientation() as u8 + 1));
             cells.extend(stamp.map_or(0, |stamp| stamp.tile.index()).to_le_bytes());
-            dug.extend(stamp.filter(|stamp| stamp.is_dug).map(|stamp| (place, Mask::clone(&stamp.mask))));
+            dug.extend(stamp.filter(|stamp| stamp.is_dug).map(|stamp| (place, SavedMask::of(&stamp.mask))));
+            if let Some(stack) = stamp.and_then(|stamp| stamp.stack.as_ref()) {
+                let number = *numbers.entry(stack).or_insert(stacks.len());
+                if number == stacks.len() {
+                    let tiles = stack.iter().map(|&(tile, at)| (tile.index(), tile.orientation() as u8, at)).collect();
+                    stacks.push(SavedStack { tiles, places: Vec::new() });
+                }
+                stacks[number].places.push(place);
+            }
         }
-        Self::V1 {
-            tiles: map.tiles().to_vec(),
-            tile_offsets: map.tile_offsets.to_vec(),
-            cell_size: map.cell_size(),
-            first_cell: map.cells().position,
-            size: map.cells().size,
-            origin: map.origin(),
-            cells: Bytes(compress_to_vec_zlib(&cells, COMPRESSION_LEVEL)),
-            dug,
+        let (tiles, tile_offsets) = (map.tiles.iter().map(SavedMask::of).collect(), map.tile_offsets.to_vec());
+        let (cell_size, Rect { position: first_cell, size }, origin) = (map.cell_size(), map.cells(), map.origin());
+        let (cells, has_gaps) = (Bytes::compressed(&cells, COMPRESSION_LEVEL), map.has_gaps);
+        match has_gaps || !stacks.is_empty() {
+            true => Self::V2 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug, has_gaps, stacks },
+            false => Self::V1 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug },
         }
     }
 
-    fn load(self) -> Result<TileMap, Refusal> {
-        let Self::V1 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug } = self;
-        TileMap::check(cell_size, size.map(u64::from))?;
+    fn stacks(&self) -> &[SavedStack] {
+        if let Self::V2 { stacks, .. } = self { stacks } else { &[] }
+    }
+
+    /// Checks that `maps` and `other_bytes` together are within the limit on memory.
+    pub fn check_all(maps: &[Self], other_bytes: u64) -> Result<(), Refusal> {
+        let mut bytes = limit::total(maps.iter().map(Self::declared_bytes))?.saturating_add(other_bytes);
+        limit::check(bytes)?;
+        // The cells are inflated only if it matters which orientations they use.
+        let at_most = limit::total(maps.iter().map(|map| map.stamp_bytes(|_| u8::MAX)))?;
+        if !limit::fits(bytes.saturating_add(at_most)) {
+            for map in maps {
+                let orientations = map.orientations()?;
+                bytes += map.stamp_bytes(|tile| orientations[tile])?;
+                limit::check(bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        Self::check_all(std::slice::from_ref(self), 0)
+    }
+
+    /// The memory for its cells, tiles and dug masks.
+    fn declared_bytes(&self) -> Result<u64, Refusal> {
+        let (Self::V1 { tiles, cell_size, size, dug, .. } | Self::V2 { tiles, cell_size, size, dug, .. }) = self;
+        let [columns, rows] = size.map(u64::from);
+        TileMap::check(*cell_size, [columns, rows])?;
+        let masks = tiles.iter().chain(dug.iter().map(|(_, mask)| mask));
+        let masks = limit::total(masks.map(|mask| Ok(mask.bytes()?[0] + size_of::<Stamp>() as u64)))?;
+        let stacks = self.stacks().len() as u64 * mask_bytes(cell_size[0].into(), cell_size[1].into());
+        Ok(masks + stacks + columns * rows * size_of::<u32>() as u64)
+    }
+
+    /// The memory for a copy of each tile in each of its `orientations`, and for the size classes that those can need.
+    fn stamp_bytes(&self, orientations: impl Fn(usize) -> u8) -> Result<u64, Refusal> {
+        let (Self::V1 { tiles, size, .. } | Self::V2 { tiles, size, .. }) = self;
+        let (mut stamps, mut bytes) = (0, 0);
+        for (index, tile) in tiles.iter().enumerate() {
+            let sizes = tile.bytes()?;
+            for orientation in ones(orientations(index).into()) {
+                stamps += 1;
+                bytes += sizes[orientation & 1] + size_of::<Stamp>() as u64;
+            }
+        }
+        let [columns, rows] = size.map(u64::from);
+        Ok(bytes + MAX_SIZE_CLASSES.min(stamps) * (columns / 8 + 1) * (rows + 4))
+    }
+
+    /// For each tile, a bit for each orientation that a cell gives it. Bad cells are left for `load` to refuse.
+    fn orientations(&self) -> Result<Vec<u8>, Refusal> {
+        let (Self::V1 { tiles, size, cells, .. } | Self::V2 { tiles, size, cells, .. }) = self;
+        let cells = cells.inflated(size[0] as usize * size[1] as usize * CELL_BYTES, "cells")?;
+        let mut orientations = vec![0; tiles.len()];
+        for &[orientation, ref index @ ..] in cells.as_chunks::<CELL_BYTES>().0 {
+            if let (1..=8, Some(used)) = (orientation, orientations.get_mut(u32::from_le_bytes(*index) as usize)) {
+                *used |= 1 << (orientation - 1);
+            }
+        }
+        for &(index, ..) in self.stacks().iter().flat_map(|stack| &stack.tiles) {
+            orientations.get_mut(index as usize).into_iter().for_each(|used| *used = u8::MAX);
+        }
+        Ok(orientations)
+    }
+
+    pub fn load(mut self) -> Result<TileMap, Refusal> {
+        self.check()?;
+        let (has_gaps, stacks) = match &mut self {
+            Self::V1 { .. } => (false, Vec::new()),
+            Self::V2 { has_gaps, stacks, .. } => (*has_gaps, std::mem::take(stacks)),
+        };
+        let (Self::V1 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug, .. }
+        | Self::V2 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug, .. }) = self;
         if (0..2).any(|axis| i64::from(first_cell[axis]) + i64::from(size[axis]) > 1 << 31) {
             return Err(format!("{size:?} cells from {first_cell:?} run past the end of i32").into());
         }
         let length = size[0] as usize * size[1] as usize * CELL_BYTES;
-        // The buffer grows with what the stream really holds, so a false size allocates nothing.
-        let cells = decompress_to_vec_zlib_with_limit(&cells.0, length + 1).ok().filter(|cells| cells.len() == length);
-        let cells = cells.ok_or_else(|| format!("its cells do not inflate to {length} bytes"))?;
-        let layout = Layout { cell: cell_size, cells: Rect::new(first_cell, size), origin, tile_offsets };
+        let cells = cells.inflated(length, "cells")?;
+        let layout = Layout { cell: cell_size, cells: Rect::new(first_cell, size), origin, tile_offsets, has_gaps };
+        let load = |(index, tile): (usize, SavedMask)| tile.load().map_err(|cause| format!("tile {index}: {cause}"));
+        let tiles: Vec<_> = tiles.into_iter().enumerate().map(load).collect::<Result<_, _>>()?;
         let mut map = TileMap::laid_out(tiles, layout)?;
         let cell_at = |place: u32| [place % size[0].max(1), place / size[0].max(1)].map(i64::from);
         for (place, &[orientation, ref index @ ..]) in (0..).zip(cells.as_chunks::<CELL_BYTES>().0) {
@@ -96,7 +199,13 @@ impl SavedMap {
                 map.set(map.cell_named(cell_at(place)), Some(tile))?;
             }
         }
+        for SavedStack { tiles, places } in stacks {
+            let tile = |(index, orientation, offset)| Ok((SavedTile::V1 { index, orientation }.load()?, offset));
+            let cells = Vec::from_iter(places.into_iter().map(|place| map.cell_named(cell_at(place))));
+            map.set_stack(&cells, &tiles.into_iter().map(tile).collect::<Result<_, Refusal>>()?)?;
+        }
         for (place, mask) in dug {
+            let mask = mask.load().map_err(|cause| format!("the dug mask of cell {place}: {cause}"))?;
             let whole =
                 map.at([0, 0]).cell(map.cell_named(cell_at(place))).filter(|_| (place as usize) < length / CELL_BYTES);
             let is_part = |whole: &Mask| {

@@ -1,4 +1,5 @@
-//! Polygons as built, and then their placement: placed vertices are rounded, and may bound no valid polygon.
+//! Saves polygons and arenas. A polygon is stored as its original vertices plus its placement, because the placed
+//! vertices are rounded and may not form a valid polygon.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,12 +11,12 @@ saved_as!(Polygon, SavedPolygon);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-enum SavedPolygon {
+pub(super) enum SavedPolygon {
     V1 { outline: Vec<Pair>, holes: Vec<Vec<Pair>>, placement: Option<(Pair, Exact<f32>)> },
 }
 
 impl SavedPolygon {
-    fn of(polygon: &Polygon) -> Self {
+    pub fn of(polygon: &Polygon) -> Self {
         let mut rings = polygon.built_rings().map(|ring| ring.iter().copied().map(exact).collect());
         Self::V1 {
             outline: rings.next().unwrap_or_default(),
@@ -24,7 +25,13 @@ impl SavedPolygon {
         }
     }
 
-    fn load(self) -> Result<Polygon, Refusal> {
+    /// Roughly the memory that it takes once loaded.
+    pub fn bytes(&self) -> u64 {
+        let Self::V1 { outline, holes, .. } = self;
+        holes.iter().chain([outline]).map(|ring| ring_bytes(ring.len() as u64)).sum()
+    }
+
+    pub fn load(self) -> Result<Polygon, Refusal> {
         let Self::V1 { outline, holes, placement } = self;
         let points = |ring: Vec<Pair>| ring.into_iter().map(plain);
         let mut polygon = Polygon::with_holes(points(outline), holes.into_iter().map(points))?;
@@ -33,6 +40,11 @@ impl SavedPolygon {
         }
         Ok(polygon)
     }
+}
+
+/// A generous estimate for a ring with its index.
+pub(super) fn ring_bytes(vertices: u64) -> u64 {
+    512 + 64 * vertices
 }
 
 saved_as!(Arena, SavedArena);

@@ -1,4 +1,4 @@
-//! Poses and simple shapes. Their constructors take any numbers, and so does loading.
+//! Saves poses and simple shapes. Their constructors accept any numbers, so loading does too.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,12 +1,12 @@
-//! How any two shapes meet: by the fastest way that they have, and otherwise slab by slab.
+//! Overlap queries on any two shapes. Each uses a fast path if the pair has one, and otherwise works slab by slab.
 //!
-//! The functions that are always inlined end up in the game's crate. They only pick out two upright masks, which is
-//! free once it is optimised, and otherwise call a plain function.
+//! The `#[inline(always)]` functions are compiled into the game's crate. They only check for two upright masks, which
+//! costs nothing once optimised, and otherwise call a non-generic function.
 
-use super::raster::cheaper_first;
-use super::{Baked, Form, Raster, Shape, shared};
+use super::raster::{Source, cheaper_first};
+use super::{Baked, Form, Placed, Raster, Shape, intersection, sketched};
 use crate::bitmap::pair;
-use crate::geom::{difference, saturate, sum};
+use crate::geom::{Point, difference, saturate, sum};
 use crate::simd::Simd;
 use crate::{Error, Rect};
 
@@ -25,7 +25,7 @@ pub(super) fn shapes_overlap(a: &impl Shape, b: &impl Shape) -> bool {
 #[inline(always)]
 pub(crate) fn overlaps_on<S: Simd>(a: &Form, b: &Form) -> bool {
     match (a, b) {
-        (Form::Placed(a), Form::Placed(b)) => a.against(*b).overlaps_on::<S>(),
+        (Form::Placed(a, _), Form::Placed(b, _)) => a.against(*b).overlaps_on::<S>(),
         _ => overlaps(a, b),
     }
 }
@@ -36,31 +36,35 @@ pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
     use Form::{Figure, Map, Nothing, Placed, Warped, WarpedMap};
     match (a, b) {
         (Nothing, _) | (_, Nothing) => false,
-        (Placed(a), Placed(b)) => a.against(*b).overlaps(),
+        (Placed(a, _), Placed(b, _)) => a.against(*b).overlaps(),
         (Warped(a), Warped(b)) => a.overlaps(b),
-        (Warped(warp), Placed(placed)) | (Placed(placed), Warped(warp)) => warp.overlaps_upright(placed),
+        (Warped(warp), Placed(placed, _)) | (Placed(placed, _), Warped(warp)) => warp.overlaps_upright(placed),
         (Figure(a), Figure(b)) => a.overlaps(b),
-        (Map(map), Placed(placed)) | (Placed(placed), Map(map)) => {
+        (Map(map, _), Placed(placed, _)) | (Placed(placed, _), Map(map, _)) => {
             map.map.overlaps(&placed.mask.bitmap, difference(placed.position, map.position))
         }
-        (Placed(_) | Warped(_), Figure(_))
-        | (Figure(_), Placed(_) | Warped(_))
-        | (Map(_) | WarpedMap(_), Placed(_) | Warped(_) | Map(_) | WarpedMap(_) | Figure(_))
-        | (Placed(_) | Warped(_) | Figure(_), Map(_) | WarpedMap(_)) => {
-            a.bounds().may_meet(b.bounds()) && shared::any(&rasters(a, b))
+        (Placed(placed, _), Figure(figure)) | (Figure(figure), Placed(placed, _)) => sketched::verdict(figure, *placed)
+            .unwrap_or_else(|| a.bounds().may_meet(b.bounds()) && intersection::any(&rasters(a, b))),
+        (Warped(warp), Figure(figure)) | (Figure(figure), Warped(warp)) => {
+            figure.bounds().may_meet(warp.bounds())
+                && (figure.sure_pixel().is_some_and(|pixel| warp.contains(pixel)) || intersection::any(&rasters(a, b)))
+        }
+        (Map(..) | WarpedMap(_), Placed(..) | Warped(_) | Map(..) | WarpedMap(_) | Figure(_))
+        | (Placed(..) | Warped(_) | Figure(_), Map(..) | WarpedMap(_)) => {
+            a.bounds().may_meet(b.bounds()) && intersection::any(&rasters(a, b))
         }
     }
 }
 
-/// Roughly what [`overlaps`] takes once the boxes meet, for deciding whether threads will pay.
+/// The rough time that [`overlaps`] takes once the bounding boxes meet, for deciding whether threads are worthwhile.
 #[inline(always)]
 pub(crate) fn nanoseconds(a: &Form, b: &Form) -> u64 {
-    if matches!((a, b), (Form::Placed(_), Form::Placed(_))) { 12 } else { 200 }
+    if matches!((a, b), (Form::Placed(..), Form::Placed(..))) { 12 } else { 200 }
 }
 
 #[inline(always)]
 pub(super) fn area(a: &Form, b: &Form) -> u64 {
-    if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
+    if let (Form::Placed(a, _), Form::Placed(b, _)) = (a, b) {
         let (p, q) = (&a.position, &b.position);
         return pair::area(&a.mask.bitmap, &b.mask.bitmap, q[0] - p[0], q[1] - p[1]);
     }
@@ -68,18 +72,18 @@ pub(super) fn area(a: &Form, b: &Form) -> u64 {
 }
 
 fn any_kinds_area(a: &Form, b: &Form) -> u64 {
-    shared::area(&rasters(a, b))
+    intersection::area(&rasters(a, b))
 }
 
 pub(crate) fn first(a: &Form, b: &Form) -> Option<[i32; 2]> {
-    if let (Form::Placed(a), Form::Placed(b)) = (a, b) {
+    if let (Form::Placed(a, _), Form::Placed(b, _)) = (a, b) {
         return a.against(*b).first().map(|pixel| saturate(sum(pixel, a.position)));
     }
-    shared::first(&rasters(a, b)).map(saturate)
+    intersection::first(&rasters(a, b)).map(saturate)
 }
 
 pub(super) fn bounds(a: &Form, b: &Form) -> Option<Rect> {
-    Rect::of(shared::bounds(&rasters(a, b), |_| true))
+    Rect::of(intersection::bounds(&rasters(a, b), |_| true))
 }
 
 pub(super) fn mask(a: &Form, b: &Form) -> Result<Baked, Error> {
@@ -88,4 +92,39 @@ pub(super) fn mask(a: &Form, b: &Form) -> Result<Baked, Error> {
 
 fn rasters<'a>(a: &'a Form, b: &'a Form) -> [Raster<'a>; 2] {
     cheaper_first(a.into(), b.into())
+}
+
+impl Raster<'_> {
+    /// Whether the two share a pixel.
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        match (self.source, other.source) {
+            (Source::Mask(a), Source::Mask(b)) => Placed { mask: a, position: self.position }
+                .against(Placed { mask: b, position: other.position })
+                .overlaps(),
+            (Source::Mask(mask), Source::Form(form)) => overlaps(
+                &Form::Placed(Placed { mask, position: difference(self.position, other.position) }, None),
+                form,
+            ),
+            (Source::Form(_), Source::Mask(_)) => other.overlaps(self),
+            (Source::Form(_), Source::Form(_)) => {
+                self.surely_meets(other) || other.surely_meets(self) || intersection::any(&cheaper_first(self, other))
+            }
+        }
+    }
+
+    /// True only if the two share a pixel. It tries just one, in the middle of a round figure.
+    fn surely_meets(self, other: Self) -> bool {
+        let pixel = self.figure().and_then(|figure| figure.sure_pixel());
+        pixel.is_some_and(|pixel| other.figure().is_none() && other.has(sum(pixel, self.position)))
+    }
+
+    /// The topmost, then leftmost, shared pixel. It is tuned for shapes that barely overlap.
+    #[inline(always)]
+    pub fn first_shared(self, other: Self) -> Option<Point> {
+        match (self.placed(), other.placed()) {
+            (Some(a), Some(b)) => Some(sum(a.against(b).first_of_few()?, a.position)),
+            _ => intersection::first(&cheaper_first(self, other)),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Growing and shrinking masks: dilation and erosion by a disc, through the Minkowski kernel.
 
-use super::offsets::for_each_slab;
+use super::minkowski::for_each_slab;
 use crate::bitmap::Bitmap;
 use crate::bitmap::slab::slab_of;
 use crate::bits::low_bits;
@@ -8,12 +8,13 @@ use crate::geom::{Bounds, sum};
 use crate::{Error, Mask};
 
 impl Mask {
-    /// Solid wherever a solid pixel is within `radius`, centre to centre.
+    /// Returns a dilated copy, in which a pixel is solid if it is within `radius` of a solid pixel of this mask.
+    /// Distances are measured between pixel centres.
     ///
-    /// The result has `radius` more pixels on each side, so place it that much farther up and left.
+    /// The result is larger by `radius` pixels on each side, so place it that much farther up and to the left.
     ///
     /// # Errors
-    /// If that size is past the limits.
+    /// If the result would be larger than a mask can be.
     pub fn grown(&self, radius: u32) -> Result<Self, Error> {
         let [width, height] = [self.width(), self.height()].map(|side| u64::from(side) + 2 * u64::from(radius));
         Self::check_size(width, height)?;
@@ -23,7 +24,8 @@ impl Mask {
         Ok(Self { bitmap: grown })
     }
 
-    /// Solid only where every pixel within `radius` is, for a forgiving hitbox. The size stays the same.
+    /// Returns an eroded copy of the same size, in which a pixel is solid only if every pixel within `radius` of it is
+    /// solid in this mask. Use it for a more forgiving hitbox.
     #[must_use]
     pub fn shrunk(&self, radius: u32) -> Self {
         let (mut shrunk, reach) = (Bitmap::new(self.width(), self.height()), i64::from(radius));

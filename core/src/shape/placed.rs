@@ -1,11 +1,20 @@
 //! A mask at a whole-pixel position.
 
-use super::{Form, shape};
 use crate::Mask;
 use crate::bitmap::pair::Pair;
 use crate::geom::{Bounds, Point, difference, saturate, sum};
 
 /// A mask at a whole-pixel position, from [`Mask::at`]. Its queries are in world coordinates.
+///
+/// ```
+/// use hitmask::Mask;
+///
+/// let block = Mask::from_fn(8, 8, |_| true)?;
+/// let player = block.at([10, 10]);
+/// assert_eq!(player.overlap_area(block.at([16, 16])), 4);
+/// assert!(!player.overlaps(block.at([18, 10]))); // Side by side, they share no pixel.
+/// # Ok::<(), hitmask::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placed<'a> {
     pub(crate) mask: &'a Mask,
@@ -13,7 +22,7 @@ pub struct Placed<'a> {
 }
 
 impl Mask {
-    /// This mask with its top-left corner at `position`. It costs nothing, so make one for each query.
+    /// Places this mask with its top-left corner at `position`. It only borrows the mask, so call it for each query.
     #[inline(always)]
     pub fn at(&self, position: impl Into<[i32; 2]>) -> Placed<'_> {
         let [x, y] = position.into();
@@ -47,5 +56,3 @@ impl<'a> Placed<'a> {
         Pair { a: &self.mask.bitmap, b: &other.mask.bitmap, offset: difference(other.position, self.position) }
     }
 }
-
-shape!('a, Placed<'a>, |placed| Form::Placed(*placed), upright: Some(placed));

@@ -2,21 +2,22 @@
 
 use std::fmt;
 
-use glam::{DMat2, DVec2};
+use glam::DMat2;
 
-use super::pose::landing;
-use super::warp::Warp;
-use super::{Baked, Form, Placed, PlacedMap, Pose, shape};
-use crate::geom::{Point, WORLD, precise};
-use crate::simd::{Kernel, Simd, dispatch_parts};
-use crate::{Error, Mask, TileMap};
+use super::{Baked, Form, Origin, Pose};
+use crate::simd::{Copies, Kernel, Simd, dispatch_parts};
+use crate::{Error, Mask};
 
-/// A mask as it is drawn, from [`Mask::posed`] or [`Mask::transformed`]. Its queries are in world coordinates.
+/// A mask that is rotated, scaled or at a fractional position, from [`Mask::posed`] or [`Mask::transformed`]. Its
+/// queries are in world coordinates.
 ///
-/// A world pixel is solid when its centre, mapped back into the image, falls in a solid pixel. That is what
-/// a nearest-neighbour renderer draws. The centre is nudged by (2⁻¹¹, 2⁻¹²), so that a centred sprite, whose
-/// centres all fall on borders, is not moved by a flip or torn by a quarter turn. A zero scale, or a number that
-/// is not finite, hits nothing.
+/// A world pixel is solid when its centre, mapped back into the image, falls in a solid pixel. This matches what a
+/// nearest-neighbour renderer draws.
+///
+/// The sample point is offset from the centre by (2⁻¹¹, 2⁻¹²). Without that, every sample of a centred sprite could
+/// fall exactly on a pixel border, where a flip would shift the sprite and a quarter turn would tear it.
+///
+/// A mask with a scale of zero, or with a NaN or an infinity in its pose, hits nothing.
 ///
 /// ```
 /// use hitmask::{Mask, Pose};
@@ -28,12 +29,12 @@ use crate::{Error, Mask, TileMap};
 /// # Ok::<(), hitmask::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Posed<'a>(Form<'a>);
+pub struct Posed<'a>(pub(super) Form<'a>);
 
 impl Mask {
-    /// This mask as `pose` draws it. It allocates nothing, so make one each frame.
+    /// Returns this mask positioned, rotated and scaled by `pose`. It allocates nothing, so call it every frame.
     pub fn posed(&self, pose: Pose) -> Posed<'_> {
-        // One wide load of what the game has just written in pieces would stall.
+        // The game has probably just written the pose field by field, and one wide load of it would stall.
         let bits = |[x, y]: [f32; 2]| u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32;
         let pair = |bits: u64| [bits as u32, (bits >> 32) as u32].map(f32::from_bits);
         dispatch_parts((self, &pose), (bits(pose.position), bits(pose.pivot)), |(mask, pose), (position, pivot)| {
@@ -47,66 +48,45 @@ impl Mask {
         })
     }
 
-    /// This mask under a map from image to world, in the order of glam's `Affine2::to_cols_array`:
-    /// `[a, b, c, d, e, f]` takes (x, y) to (a·x + c·y + e, b·x + d·y + f).
+    /// Returns this mask under an affine transform from image to world coordinates. The numbers are in the order of
+    /// glam's `Affine2::to_cols_array`: `[a, b, c, d, e, f]` takes (x, y) to (a·x + c·y + e, b·x + d·y + f).
     pub fn transformed(&self, affine: [f32; 6]) -> Posed<'_> {
-        let [a, b, c, d, e, f] = affine.map(f64::from);
-        Posed(Form::posed(self, DMat2::from_cols_array(&[a, b, c, d]), DVec2::new(e, f), DVec2::ZERO))
+        let [a, b, c, d, ..] = affine.map(f64::from);
+        Posed(Form::posed(
+            self,
+            DMat2::from_cols_array(&[a, b, c, d]),
+            Origin { position: [affine[4], affine[5]], pivot: [0.0; 2] },
+        ))
     }
 }
 
-/// It uses no lanes, but newer instructions make its arithmetic a third shorter.
+/// This uses no SIMD. It is a kernel because newer CPU instructions shorten its arithmetic by a third.
 struct Posing<'a>(&'a Mask, Pose);
 
 impl<'a> Kernel for Posing<'a> {
     type Output = Posed<'a>;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Posed<'a> {
         let Self(mask, pose) = self;
-        Posed(Form::posed(mask, pose.matrix(), precise(pose.position), precise(pose.pivot)))
+        Posed(Form::posed(mask, pose.matrix(), Origin { position: pose.position, pivot: pose.pivot }))
     }
-}
-
-impl<'a> Form<'a> {
-    /// An image point p lands at `position + matrix · (p − pivot)`.
-    #[inline(always)]
-    pub(crate) fn posed(mask: &'a Mask, matrix: DMat2, position: DVec2, pivot: DVec2) -> Self {
-        if matrix == DMat2::IDENTITY {
-            return in_world(position - pivot)
-                .map_or(Self::Nothing, |position| Self::Placed(Placed { mask, position }));
-        }
-        Warp::new(mask, matrix, position, pivot).map_or(Self::Nothing, Self::Warped)
-    }
-
-    /// [`Self::posed`], for a map.
-    pub(crate) fn posed_map(map: &'a TileMap, matrix: DMat2, position: DVec2, pivot: DVec2) -> Self {
-        if matrix == DMat2::IDENTITY {
-            return in_world(position - pivot).map_or(Self::Nothing, |position| Self::Map(PlacedMap { map, position }));
-        }
-        Warp::new(map, matrix, position, pivot).map_or(Self::Nothing, Self::WarpedMap)
-    }
-}
-
-/// Where an upright image with this corner lands, unless that is nowhere or past everything.
-#[inline(always)]
-fn in_world(corner: DVec2) -> Option<Point> {
-    ((corner.x.abs() < WORLD) & (corner.y.abs() < WORLD)).then(|| landing(corner))
 }
 
 impl Posed<'_> {
-    /// The world pixels as an upright mask: for many tests of one pose.
+    /// Draws the posed mask into a new upright mask, which is faster when you test the same pose many times.
     ///
     /// # Errors
-    /// If they span more than a [`Mask`] holds.
+    /// If the result would be larger than a [`Mask`] can be.
     pub fn bake(self) -> Result<Baked, Error> {
         Baked::of(&[(&self.0).into()])
     }
 
-    /// [`Posed::bake`], into memory that is reused once it is large enough.
+    /// Like [`Posed::bake`], but reuses the memory of `baked`. It allocates only if that is too small.
     ///
     /// # Errors
-    /// As `bake`, which leaves `baked` as it was.
+    /// The same as for `bake`. After an error, `baked` is unchanged.
     pub fn bake_into(self, baked: &mut Baked) -> Result<(), Error> {
         baked.set_to(&[(&self.0).into()])
     }
@@ -117,5 +97,3 @@ impl fmt::Debug for Posed<'_> {
         formatter.debug_tuple("Posed").field(&self.0.bounds()).finish()
     }
 }
-
-shape!('a, Posed<'a>, |posed| posed.0);

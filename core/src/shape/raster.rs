@@ -1,24 +1,27 @@
-//! Any shape as world pixels that can be moved by whole pixels: what the algorithms on pixels read.
+//! A view of any shape as world pixels, which can be shifted by whole pixels. The pixel algorithms read shapes through
+//! it.
 
-use super::{Form, Placed, meet, shared};
+use super::warp::Scatter;
+use super::{Form, Placed};
 use crate::Mask;
-use crate::bitmap::slab::{SLAB_ROWS, Slab, is_clear, slab_of};
+use crate::bitmap::slab::{SLAB_ROWS, Slab};
+use crate::figure::Figure;
 use crate::geom::{Bounds, Coverage, Point, difference, sum};
-use crate::simd::{Kernel, Simd, Words, dispatch};
+use crate::simd::{Copies, Kernel, Simd, Words, dispatch};
 
 /// An area up to this size each way is not worth halving in search of clear parts.
 const PIECE: i64 = 256;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Raster<'a> {
-    source: Source<'a>,
+    pub(super) source: Source<'a>,
     /// Where the source's origin is.
-    position: Point,
+    pub(super) position: Point,
 }
 
-/// An upright mask is read in line. Anything else costs a call.
+/// Reads of an upright mask are inlined. Any other shape costs a function call.
 #[derive(Clone, Copy)]
-enum Source<'a> {
+pub(super) enum Source<'a> {
     Mask(&'a Mask),
     Form(&'a Form<'a>),
 }
@@ -34,7 +37,7 @@ impl<'a> From<&'a Form<'a>> for Raster<'a> {
     #[inline(always)]
     fn from(form: &'a Form<'a>) -> Self {
         match form {
-            Form::Placed(placed) => (*placed).into(),
+            Form::Placed(placed, _) => (*placed).into(),
             _ => Self { source: Source::Form(form), position: [0, 0] },
         }
     }
@@ -47,6 +50,21 @@ impl<'a> Raster<'a> {
             Source::Mask(mask) => Some(Placed { mask, position: self.position }),
             Source::Form(_) => None,
         }
+    }
+
+    /// The geometric shape that this was made from, before any move.
+    pub fn figure(self) -> Option<&'a Figure<'a>> {
+        match self.source {
+            Source::Mask(_) => None,
+            Source::Form(form) => form.figure(),
+        }
+    }
+
+    /// A quick way to sample single pixels, and the position of its origin, if this is a rotated or scaled mask.
+    #[inline(always)]
+    pub fn scatter(self) -> Option<(Scatter<'a>, Point)> {
+        let Source::Form(Form::Warped(warp)) = self.source else { return None };
+        Some((Scatter::of(warp)?, self.position))
     }
 
     #[inline(always)]
@@ -70,32 +88,7 @@ impl<'a> Raster<'a> {
         }
     }
 
-    /// Whether the two share a pixel.
-    #[inline]
-    pub fn overlaps(self, other: Self) -> bool {
-        match (self.source, other.source) {
-            (Source::Mask(a), Source::Mask(b)) => Placed { mask: a, position: self.position }
-                .against(Placed { mask: b, position: other.position })
-                .overlaps(),
-            (Source::Mask(mask), Source::Form(form)) => meet::overlaps(
-                &Form::Placed(Placed { mask, position: difference(self.position, other.position) }),
-                form,
-            ),
-            (Source::Form(_), Source::Mask(_)) => other.overlaps(self),
-            (Source::Form(_), Source::Form(_)) => shared::any(&[self, other]),
-        }
-    }
-
-    /// The topmost, then leftmost, pixel of two that only just meet.
-    #[inline(always)]
-    pub fn first_shared(self, other: Self) -> Option<Point> {
-        match (self.placed(), other.placed()) {
-            (Some(a), Some(b)) => Some(sum(a.against(b).first_of_few()?, a.position)),
-            _ => shared::first(&cheaper_first(self, other)),
-        }
-    }
-
-    /// How much of `area` is the shape's.
+    /// Whether the shape is known to cover all of `area`, or none of it.
     #[inline(always)]
     pub fn coverage<S: Simd>(self, area: Bounds) -> Coverage {
         let area = area.moved(difference([0, 0], self.position));
@@ -106,7 +99,7 @@ impl<'a> Raster<'a> {
         }
     }
 
-    /// Clears the bits of the slab at `corner` whose pixels are not the shape's.
+    /// Clears the bits of the slab at `corner` whose pixels are outside the shape.
     #[inline(always)]
     pub fn clip<S: Simd>(self, corner: Point, slab: &mut Slab) {
         match self.source {
@@ -118,7 +111,7 @@ impl<'a> Raster<'a> {
         }
     }
 
-    /// The pixels from `corner`. Only the first `width` columns need be right; the rest may be clear.
+    /// Reads the slab at `corner`. Only the first `width` columns are sure to be right, and the rest may be clear.
     #[inline(always)]
     pub fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab {
         let (corner, mut slab) = (difference(corner, self.position), [0; SLAB_ROWS]);
@@ -129,8 +122,9 @@ impl<'a> Raster<'a> {
         slab
     }
 
-    /// Overwrites whole slabs of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there
-    /// are any. Pixels right of it and below it may be kept too. `inside` has the bits of the area.
+    /// Reads the pixels of `area`, which is at most 64 wide, into `rows`, and returns whether any is solid. It
+    /// overwrites whole slabs, so pixels to the right of the area and below it may be included. `inside` must have a
+    /// bit set for each pixel of the area.
     #[inline(always)]
     pub fn read<S: Simd>(self, area: Bounds, inside: &[u64], rows: &mut [u64]) -> bool {
         let (area, height) = (area.moved(difference([0, 0], self.position)), area.height() as usize);
@@ -152,6 +146,21 @@ impl<'a> Raster<'a> {
         true
     }
 
+    /// Sets the bits of `rows` at which the shape has pixels in `area`, which is at most 64 × 128. Pixels to the right of
+    /// the area and below it may be included. Returns false only if it has none.
+    pub fn add_to(self, area: Bounds, rows: &mut [u64]) -> bool {
+        let (area, mut own) = (area.moved(difference([0, 0], self.position)), [0; 8 * SLAB_ROWS]);
+        let own = &mut own[..(area.height() as usize).next_multiple_of(SLAB_ROWS)];
+        let has_any = match self.source {
+            Source::Mask(mask) => Form::Placed(mask.at([0, 0]), None).read(area, own),
+            Source::Form(form) => form.read(area, own),
+        };
+        if has_any {
+            rows.iter_mut().zip(own).for_each(|(row, own)| *row |= *own);
+        }
+        has_any
+    }
+
     /// The 64 columns from `left`, and the rows in which they may have pixels.
     #[inline(always)]
     pub fn rows_used(self, left: i64) -> Bounds {
@@ -160,32 +169,63 @@ impl<'a> Raster<'a> {
         Bounds { left, right: left + 64, top: y + i64::from(span.top), bottom: y + i64::from(span.bottom) }
     }
 
-    /// Visits small areas that hold every pixel of this that meets `obstacle` when it is moved by one of `offsets`,
-    /// until `visit` returns true.
+    /// Visits small areas that together contain every pixel of this shape that can hit `obstacle` when moved by one of
+    /// `offsets`. It stops when `visit` returns true.
     #[inline(always)]
     pub fn any_piece_near(self, obstacle: Self, offsets: Bounds, visit: &mut dyn FnMut(Bounds) -> bool) -> bool {
         let area = obstacle.bounds().reached_by(offsets).intersection(self.bounds());
         if area.width().max(area.height()) <= PIECE {
             return !area.is_empty() && visit(area);
         }
-        !area.is_empty() && any_piece_in(area, [self, obstacle], offsets, visit)
+        !area.is_empty() && any_piece_in(area, PIECE, [self, obstacle], offsets, visit)
+    }
+
+    /// True only if it cannot hit `obstacle` when moved by any of `offsets`. It looks no more closely than the size of
+    /// those, so a long leap of a huge shape costs as little as a short leap of a small one.
+    pub fn stays_clear_of(self, obstacle: Self, offsets: Bounds) -> bool {
+        let area = obstacle.bounds().reached_by(offsets).intersection(self.bounds());
+        let piece = PIECE.max(offsets.width()).max(offsets.height());
+        area.is_empty() || !any_piece_in(area, piece, [self, obstacle], offsets, &mut |_| true)
     }
 }
 
-fn any_piece_in(area: Bounds, rasters: [Raster; 2], offsets: Bounds, visit: &mut dyn FnMut(Bounds) -> bool) -> bool {
-    if dispatch(IsClear(rasters[0], area)) || dispatch(IsClear(rasters[1], area.swept(offsets))) {
+fn any_piece_in(
+    area: Bounds,
+    piece: i64,
+    rasters: [Raster; 2],
+    offsets: Bounds,
+    visit: &mut dyn FnMut(Bounds) -> bool,
+) -> bool {
+    if rasters[0].is_clear(area) || rasters[1].is_clear(area.swept(offsets)) {
         return false;
     }
-    if area.width().max(area.height()) <= PIECE {
+    if area.width().max(area.height()) <= piece {
         return visit(area);
     }
-    area.halves(1).into_iter().any(|half| any_piece_in(half, rasters, offsets, visit))
+    area.halves(1).into_iter().any(|half| any_piece_in(half, piece, rasters, offsets, visit))
+}
+
+impl Raster<'_> {
+    /// True only if the shape has every pixel of `area`.
+    pub fn is_solid(self, area: Bounds) -> bool {
+        let area = area.moved(difference([0, 0], self.position));
+        match self.source {
+            Source::Mask(mask) => mask.bitmap.all_in(area),
+            Source::Form(form) => form.coverage(area) == Coverage::Solid,
+        }
+    }
+
+    /// True only if the shape has no pixel in `area`.
+    pub fn is_clear(self, area: Bounds) -> bool {
+        dispatch(IsClear(self, area))
+    }
 }
 
 struct IsClear<'a>(Raster<'a>, Bounds);
 
 impl Kernel for IsClear<'_> {
     type Output = bool;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
@@ -193,21 +233,8 @@ impl Kernel for IsClear<'_> {
     }
 }
 
-/// The order in which to clip a slab, since the second shape works only on what the first leaves.
+/// Puts the cheaper shape first for clipping a slab, since the second works only on the pixels that the first leaves.
 pub(super) fn cheaper_first<'a>(a: Raster<'a>, b: Raster<'a>) -> [Raster<'a>; 2] {
     let is_warped = matches!(a.source, Source::Form(Form::Warped(_) | Form::WarpedMap(_)));
     if b.placed().is_some() || is_warped { [b, a] } else { [a, b] }
-}
-
-/// [`Form::read`], for a shape that can only clip slabs.
-pub(super) fn read_by_clipping(form: &Form, area: Bounds, rows: &mut [u64]) -> bool {
-    let (wanted, mut any) = (area.intersection(form.bounds()), false);
-    for (slab, top) in rows.as_chunks_mut().0.iter_mut().zip((area.top..area.bottom).step_by(SLAB_ROWS)) {
-        *slab = slab_of(wanted, [area.left, top]);
-        if !is_clear(slab) {
-            form.clip([area.left, top], slab);
-            any |= !is_clear(slab);
-        }
-    }
-    any
 }

@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 
 use super::Kernel;
 use super::lanes::{Ints, Simd, Twice, Words, detected, lanewise};
+use super::sides::{Doubled, Sides, read};
 
 pub(super) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -29,6 +30,8 @@ struct Avx2;
 impl Simd for Avx2 {
     type Words = Twice<Twice<Words4>>;
     type Ints = Ints8;
+    type Bytes = Bytes32;
+    type Shorts = Doubled<Shorts16>;
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +71,8 @@ unsafe impl Words for Words4 {
             let (four, nibble) = (_mm256_set1_epi8(4), _mm256_set1_epi8(0x0f));
             let (low, high) =
                 (_mm256_and_si256(self.0, nibble), _mm256_and_si256(_mm256_srli_epi64::<4>(self.0), nibble));
-            // With the counts on either side of 4, the sum of differences adds the two nibbles as well as the bytes.
+            // One table holds 4 + count and the other 4 − count, so the sum of absolute differences adds the two
+            // nibbles' counts as well as summing the bytes.
             let above = _mm256_shuffle_epi8(_mm256_add_epi8(four, in_nibble), low);
             _mm256_sad_epu8(above, _mm256_shuffle_epi8(_mm256_sub_epi8(four, in_nibble), high))
         }))
@@ -97,7 +101,7 @@ impl Ints8 {
         detected!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u64
     }
 
-    /// The first four lanes of each vector, and then the last four of each.
+    /// Packs the lanes into bytes: the first four lanes of each vector, and then the last four of each.
     #[inline(always)]
     fn to_bytes([a, b, c, d]: [Self; 4]) -> __m256i {
         detected!(_mm256_packus_epi16(_mm256_packus_epi32(a.0, b.0), _mm256_packus_epi32(c.0, d.0)))
@@ -106,7 +110,8 @@ impl Ints8 {
 
 // SAFETY: `__m256i` is 32 plain bytes.
 unsafe impl Ints for Ints8 {
-    /// Each row's first 8 pixels, and its next 8, a byte a row in both halves of a vector.
+    /// One vector for each row's first 8 pixels, and one for its next 8. Each has one byte per row, repeated in both
+    /// halves.
     type Table = [__m256i; 2];
 
     lanewise! {
@@ -183,7 +188,7 @@ unsafe impl Ints for Ints8 {
         let rows = rows.as_flattened();
         Some(
             Self(detected!({
-                // The shuffle leaves each eight rows in this order.
+                // The shuffle below leaves each group of eight rows in this order.
                 let place = _mm256_permutevar8x32_epi32(Self::load(&[0, 1, 4, 5, 2, 3, 6, 7]).0, y.0);
                 let mut eights = [_mm256_setzero_ps(); 4];
                 for (eight, rows) in eights.iter_mut().zip(rows.chunks(8)) {
@@ -213,3 +218,45 @@ unsafe impl Ints for Ints8 {
         Self(detected!(_mm256_sllv_epi32(found, _mm256_andnot_si256(self.0, Self::splat(31).0)))).signs()
     }
 }
+
+macro_rules! sides {
+    ($name:ident, $lane:ident, $add:ident, $greater_than:ident, $splat:ident, $splat_four:ident) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct $name(__m256i);
+
+        impl Sides for $name {
+            type Lane = $lane;
+
+            lanewise! {
+                saturating_add(a, b) => detected!($add(a, b));
+                greater_than(a, b) => detected!($greater_than(a, b));
+                and(a, b) => detected!(_mm256_and_si256(a, b));
+                or(a, b) => detected!(_mm256_or_si256(a, b));
+            }
+
+            #[inline(always)]
+            fn load(lanes: &[$lane]) -> Self {
+                Self(read(lanes))
+            }
+
+            #[inline(always)]
+            fn splat(value: $lane) -> Self {
+                Self(detected!($splat(value)))
+            }
+
+            #[inline(always)]
+            fn cycle(values: &[$lane; 4]) -> Self {
+                let four = read(values);
+                Self(detected!($splat_four(four)))
+            }
+
+            #[inline(always)]
+            fn any(self) -> bool {
+                detected!(_mm256_movemask_epi8(self.0)) != 0
+            }
+        }
+    };
+}
+
+sides!(Bytes32, i8, _mm256_adds_epi8, _mm256_cmpgt_epi8, _mm256_set1_epi8, _mm256_set1_epi32);
+sides!(Shorts16, i16, _mm256_adds_epi16, _mm256_cmpgt_epi16, _mm256_set1_epi16, _mm256_set1_epi64x);

@@ -1,6 +1,7 @@
-//! The AVX-512 back end. Asking for VBMI2 also leaves out the early CPUs that slow down for 512-bit work.
+//! The AVX-512 back end. Requiring VBMI2 also excludes the early CPUs that lower their clock for 512-bit work.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 
 use super::Kernel;
 use super::lanes::{Ints, Simd, Twice, Words, detected, lanewise};
@@ -33,7 +34,38 @@ struct Avx512;
 impl Simd for Avx512 {
     type Words = Twice<Words8>;
     type Ints = Ints16;
+    type Bytes = super::avx2::Bytes32;
+    type Shorts = super::sides::Doubled<super::avx2::Shorts16>;
     const COUNTS_BITS: bool = true;
+
+    #[inline(always)]
+    fn meet_bytes(a: &super::Boxes<i8>, b: &super::Boxes<i8>, x: i8, y: i8) -> [bool; 2] {
+        // Each quarter of a vector compares one group of `a` with one of `b`. Swapping quarters gives the other pairs.
+        // SAFETY: both fields are plain bytes, as vectors are, and `transmute` checks their sizes.
+        let (fours, [left, right, top, bottom]) = unsafe {
+            (
+                transmute::<[[[[i8; 4]; 4]; 2]; 2], __m512i>(a.fours),
+                transmute::<[[[i8; 32]; 2]; 4], [__m512i; 4]>(b.spread),
+            )
+        };
+        let lanes = detected!({
+            let (x, y) = (_mm512_set1_epi8(x), _mm512_set1_epi8(y));
+            let (left, right) = (_mm512_adds_epi8(left, x), _mm512_adds_epi8(right, x));
+            let moved = [left, right, _mm512_adds_epi8(top, y), _mm512_adds_epi8(bottom, y)];
+            meet_quarters(fours, moved) | meet_quarters(_mm512_shuffle_i32x4::<0b10_11_00_01>(fours, fours), moved)
+        });
+        [lanes as u32 != 0, lanes >> 32 != 0]
+    }
+}
+
+#[inline(always)]
+fn meet_quarters(fours: __m512i, [left, right, top, bottom]: [__m512i; 4]) -> u64 {
+    detected!(
+        _mm512_cmpgt_epi8_mask(right, _mm512_shuffle_epi32::<0x00>(fours))
+            & _mm512_cmpgt_epi8_mask(_mm512_shuffle_epi32::<0x55>(fours), left)
+            & _mm512_cmpgt_epi8_mask(bottom, _mm512_shuffle_epi32::<0xaa>(fours))
+            & _mm512_cmpgt_epi8_mask(_mm512_shuffle_epi32::<0xff>(fours), top)
+    )
 }
 
 #[derive(Clone, Copy)]

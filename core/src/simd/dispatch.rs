@@ -1,11 +1,12 @@
 //! Choosing a back end at run time, and running a kernel on it.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Simd;
 use super::portable::Portable;
 use super::scalar::Scalar;
+use super::{Copies, Kernel};
 
 /// A set of CPU instructions that the pixel kernels can run on. All give the same answers.
 ///
@@ -13,7 +14,7 @@ use super::scalar::Scalar;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Plain 64-bit words.
+    /// Plain 64-bit words for pairs of masks, as a baseline. Other queries run as on [`Backend::Portable`].
     Scalar,
     /// The vectors that the build target always has: SSE2, NEON or wasm `simd128`.
     Portable,
@@ -91,16 +92,6 @@ impl fmt::Display for Backend {
     }
 }
 
-/// Work that is written once and compiled for each back end.
-///
-/// `run`, and all that it calls with vectors, must be `#[inline(always)]`: only code inlined into a
-/// back end's entry point is compiled with that back end's instructions.
-pub(crate) trait Kernel {
-    type Output;
-
-    fn run<S: Simd>(self) -> Self::Output;
-}
-
 /// Runs `kernel` on the active back end.
 #[inline(always)]
 pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
@@ -112,12 +103,17 @@ pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
 #[inline(always)]
 pub(crate) fn dispatch_parts<A, B, K: Kernel>(a: A, b: B, join: impl FnOnce(A, B) -> K) -> K::Output {
     #[cfg(target_arch = "x86_64")]
-    match ACTIVE.load(Relaxed) {
-        // SAFETY: `ACTIVE` only holds back ends whose instructions were detected.
-        active if active == Backend::Avx512 as u8 => return unsafe { <K as super::avx512::Entry>::enter(a, b, join) },
-        // SAFETY: as above.
-        active if active == Backend::Avx2 as u8 => return unsafe { <K as super::avx2::Entry>::enter(a, b, join) },
-        _ => {}
+    {
+        // The conditions are constants, so that a copy which a kernel does not ask for is never compiled.
+        let active = ACTIVE.load(Relaxed);
+        if const { !matches!(K::COPIES, Copies::UpToAvx2) } && active == Backend::Avx512 as u8 {
+            // SAFETY: `ACTIVE` only holds back ends whose instructions were detected.
+            return unsafe { <K as super::avx512::Entry>::enter(a, b, join) };
+        }
+        if active == Backend::Avx2 as u8 || active == Backend::Avx512 as u8 {
+            // SAFETY: as above, and the AVX-512 back end is only detected where the AVX2 one is too.
+            return unsafe { <K as super::avx2::Entry>::enter(a, b, join) };
+        }
     }
     K::enter(a, b, join)
 }
@@ -128,8 +124,8 @@ trait Entry: Kernel + Sized {
     #[inline(never)]
     fn enter<A, B>(a: A, b: B, join: impl FnOnce(A, B) -> Self) -> Self::Output {
         match Backend::active() {
-            Backend::Scalar => join(a, b).run::<Scalar>(),
-            Backend::Portable => join(a, b).run::<Portable>(),
+            Backend::Scalar if const { matches!(Self::COPIES, Copies::All) } => join(a, b).run::<Scalar>(),
+            Backend::Scalar | Backend::Portable => join(a, b).run::<Portable>(),
             // The first query has just detected one of these.
             Backend::Avx2 | Backend::Avx512 => dispatch_parts(a, b, join),
         }

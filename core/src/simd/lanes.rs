@@ -5,11 +5,19 @@
 pub(crate) trait Simd {
     type Words: Words;
     type Ints: Ints;
+    type Bytes: super::Sides<Lane = i8>;
+    type Shorts: super::Sides<Lane = i16>;
     /// Whether [`Words::count_ones`] is one instruction on a wide vector.
     const COUNTS_BITS: bool = false;
+
+    /// [`Boxes::meet`](super::Boxes::meet) for bytes, which a back end with wider vectors can do better.
+    #[inline(always)]
+    fn meet_bytes(a: &super::Boxes<i8>, b: &super::Boxes<i8>, x: i8, y: i8) -> [bool; 2] {
+        a.meet::<Self::Bytes>(b, x, y)
+    }
 }
 
-/// At the start of a cache line, since a load or store across two is slow.
+/// Aligns a value to a cache line, because a load or store that crosses two lines is slow.
 #[repr(align(64))]
 pub(crate) struct Aligned<T>(pub T);
 
@@ -69,7 +77,7 @@ pub(crate) unsafe trait Words: Copy {
     }
 }
 
-/// Lanes of `u32` with wrapping arithmetic. A test gives one bit a lane, the first lane lowest.
+/// A vector of `u32` lanes with wrapping arithmetic. A comparison returns one bit per lane, with lane 0 in bit 0.
 ///
 /// # Safety
 /// The type must be exactly [`Self::LANES`] `u32`s, valid in every bit pattern.
@@ -87,11 +95,12 @@ pub(crate) unsafe trait Ints: Copy {
     fn shift_down(self, shift: u32) -> Self;
     fn less_than(self, other: Self) -> u64;
     fn equals(self, other: Self) -> u64;
-    /// The bit of `table` that each lane numbers. A lane past the end gives some bit of the table.
+    /// Looks up one bit of `table` per lane, using the lane as a bit index. An index past the end gives an arbitrary
+    /// bit of the table.
     fn gather_bits(self, table: &[u64]) -> u64;
 
-    /// The bit of each lane's `x`, which is under 32, in its row `y` of the 32 that `rows` gives. `None` if a gather is as
-    /// fast.
+    /// Looks up the pixel at each lane's `x` and `y`, both under 32, in the 32 `rows`. Returns `None` on back ends
+    /// where a gather is just as fast.
     #[inline(always)]
     fn pick_among_32(_rows: &[[u64; 16]; 2], _x: Self, _y: Self) -> Option<u64> {
         None
@@ -99,8 +108,8 @@ pub(crate) unsafe trait Ints: Copy {
 
     /// The first 16 pixels of each row, in the form that [`Self::pick`] reads fastest.
     fn table(rows: &[u64; 16]) -> Self::Table;
-    /// The pixel at each lane's `x` and `y`, which are under 16. Four vectors come at once, so that they can be packed
-    /// into one of bytes.
+    /// Looks up the pixel at each lane's `x` and `y`, both under 16. It takes four vectors at once, so that they can be
+    /// packed into one vector of bytes.
     fn pick(table: &Self::Table, x: [Self; 4], y: [Self; 4]) -> u64;
 
     /// Lanes past the last are zero.
@@ -118,7 +127,7 @@ pub(crate) unsafe trait Ints: Copy {
         unsafe { values[..Self::LANES].as_mut_ptr().cast::<Self>().write_unaligned(self) }
     }
 
-    /// The first numbers, and the second numbers, of [`Self::LANES`] pairs.
+    /// Loads [`Self::LANES`] pairs, and splits them into a vector of first elements and a vector of second elements.
     #[inline(always)]
     fn load_pairs(pairs: &[[u32; 2]]) -> [Self; 2] {
         let (mut firsts, mut seconds) = ([0; MAX_LANES], [0; MAX_LANES]);

@@ -1,4 +1,4 @@
-//! The back end on `wide`, which picks SSE2, NEON or simd128 when it is compiled.
+//! The back end built on the `wide` crate, which chooses SSE2, NEON or simd128 at compile time.
 
 use wide::{u32x4, u64x2};
 
@@ -10,6 +10,8 @@ pub(super) struct Portable;
 impl Simd for Portable {
     type Words = Twice<Twice<Words2>>;
     type Ints = Ints4;
+    type Bytes = super::sides::PortableBytes;
+    type Shorts = super::sides::PortableShorts;
 }
 
 #[derive(Clone, Copy)]

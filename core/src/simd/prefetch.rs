@@ -1,6 +1,6 @@
-//! Fetching memory before it is needed. Only x86 has a stable way to ask.
+//! Prefetching memory into the cache. Stable Rust supports this only on x86, so elsewhere it does nothing.
 
-/// Where the items of a slice are, without their type.
+/// The addresses of a slice's items, with their type erased.
 #[derive(Clone, Copy)]
 pub(crate) struct Addresses {
     start: usize,
@@ -25,7 +25,7 @@ impl Addresses {
         prefetch_line(self.address(index));
     }
 
-    /// The same for an item that may cross into a second cache line.
+    /// Prefetches the item's first and last bytes, for an item that may cross into a second cache line.
     #[inline(always)]
     pub fn prefetch_ends(self, index: usize) {
         prefetch_line(self.address(index));

@@ -1,4 +1,4 @@
-//! The back end with one lane.
+//! The scalar back end, which uses plain integers instead of SIMD.
 
 use super::lanes::{Ints, Simd, Words, lanewise};
 
@@ -7,6 +7,8 @@ pub(crate) struct Scalar;
 impl Simd for Scalar {
     type Words = Word;
     type Ints = Int;
+    type Bytes = super::sides::PortableBytes;
+    type Shorts = super::sides::PortableShorts;
 }
 
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
-//! Which cells of a map are in use, so that a search passes over the others in bulk.
+//! Records which cells of a map are occupied, so that a search can skip empty ones in bulk.
 
 use std::hint::select_unpredictable;
 
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point};
 
-/// Cells a side in a square that is skipped whole when it is empty.
+/// The side, in cells, of the squares that a search skips whole when they are empty.
 const SQUARE: i64 = 64;
 
 /// The cells that are read as one word: enough for most sprites, so that a search is one loop.
@@ -30,7 +30,7 @@ impl Occupancy {
         Self { bytes, row_bytes, counts: vec![0; row_squares * height.div_ceil(square)], row_squares }
     }
 
-    /// The cell must be changing to or from being in use.
+    /// Marks an empty cell as occupied, or an occupied cell as empty.
     pub fn toggle(&mut self, cell @ [x, y]: Point) {
         let (square, byte) = (self.square_of(cell), &mut self.bytes[y as usize * self.row_bytes + x as usize / 8]);
         *byte ^= 1 << (x % 8);
@@ -59,7 +59,8 @@ impl Occupancy {
             while cells_left != 0 {
                 let bit = i64::from(cells_left.trailing_zeros());
                 is_found = visit([left + bit % GROUP[0], top + bit / GROUP[0]]);
-                // A find and the last cell are each hard to predict, but one or the other is likely.
+                // Both a hit and the last cell end the loop. Each is hard to predict, so merge them into one likely
+                // branch.
                 cells_left = select_unpredictable(is_found, 0, cells_left & (cells_left - 1));
             }
             if (cells.width() <= GROUP[0]) & (cells.height() <= GROUP[1]) {

@@ -5,8 +5,8 @@ use crate::bitmap::Bitmap;
 use crate::bitmap::pair::Pair;
 use crate::bitmap::slab::SLAB_ROWS;
 use crate::bits::low_bits;
-use crate::geom::{Bounds, Point, difference, sum};
-use crate::simd::{Kernel, Simd, Words, dispatch, dispatch_parts, prefetch};
+use crate::geom::{Bounds, Coverage, Point, difference, sum};
+use crate::simd::{Copies, Kernel, Simd, Word, Words, dispatch, dispatch_parts};
 
 impl TileMap {
     /// Visits at least the tiles whose solid bounds meet `area`, until `visit` returns true. It gets each one's cell,
@@ -25,8 +25,8 @@ impl TileMap {
                 top: cells_before(corners.top, height),
                 bottom: cells_before(corners.bottom, height).min(self.size[1]),
             };
-            // They arrive while a branch on the occupancy is being put right.
-            [0, 1].into_iter().for_each(|row| prefetch(&self.cells, self.place_of([cells.left, cells.top + row])));
+            // Prefetch the cells, so that they load while the CPU recovers from a mispredicted branch on the occupancy.
+            [0, 1].into_iter().for_each(|row| self.cells.prefetch(self.place_of([cells.left, cells.top + row])));
             let is_found = class.occupancy.any_in(
                 cells,
                 #[inline(always)]
@@ -53,13 +53,29 @@ impl TileMap {
         self.any_stamp_near(area, |_, stamp, corner| area.may_meet(stamp.mask.bitmap.bounds().moved(corner)))
     }
 
+    /// Unlike [`Self::may_hold`], it reads the tiles' pixels, since a small part of one may be enlarged a great deal.
+    pub(crate) fn coverage(&self, area: Bounds) -> Coverage {
+        let mut is_solid = false;
+        let has_any = self.any_stamp_near(area, |_, stamp, corner| {
+            let own = area.moved(difference([0, 0], corner));
+            is_solid = stamp.mask.bitmap.all_in(own);
+            is_solid || stamp.mask.bitmap.any_in::<Word>(own)
+        });
+        match has_any {
+            true if is_solid => Coverage::Solid,
+            true => Coverage::Unknown,
+            false => Coverage::Clear,
+        }
+    }
+
     pub(crate) fn overlaps(&self, bitmap: &Bitmap, position: Point) -> bool {
         let [x, y] = position;
         dispatch_parts((self, bitmap), (x, y), |(map, bitmap), (x, y)| Overlaps { map, bitmap, position: [x, y] })
     }
 
-    /// Overwrites whole slabs of `rows` with the pixels of `area`, which is at most 64 wide, and says whether there are
-    /// any. Pixels right of it and below it may be kept too, and if there are none, `rows` may be left as it is.
+    /// Reads the pixels of `area`, which is at most 64 wide, into `rows`, and returns whether any is solid. It
+    /// overwrites whole slabs, so pixels to the right of the area and below it may be included. If it returns false,
+    /// `rows` may be unchanged.
     pub(crate) fn read(&self, area: Bounds, rows: &mut [u64]) -> bool {
         dispatch(&mut Read { map: self, area, rows })
     }
@@ -103,6 +119,7 @@ struct Read<'a> {
 
 impl Kernel for &mut Read<'_> {
     type Output = bool;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {

@@ -2,10 +2,19 @@
 
 use crate::Mask;
 
-/// One of a [`TileMap`](crate::TileMap)'s masks, flipped and turned in any of eight ways.
+/// The contents of a cell: one of a [`TileMap`](crate::TileMap)'s masks, in one of eight flipped or rotated
+/// orientations.
 ///
-/// Each method acts on the result of the one before, so a quarter turn clockwise is `.transposed().flipped_x()`. The
-/// getters describe the result as Tiled does: the transposition first, and then the flips.
+/// Each method applies to the result of the one before, so `.transposed().flipped_x()` rotates a tile 90° clockwise.
+/// The getters describe the final orientation as Tiled does: the transposition first, and then the flips.
+///
+/// ```
+/// use hitmask::Tile;
+///
+/// let clockwise = Tile::new(7).transposed().flipped_x();
+/// assert_eq!(clockwise.index(), 7);
+/// assert!(clockwise.is_transposed() && clockwise.is_flipped_x() && !clockwise.is_flipped_y());
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tile {
     index: u32,
@@ -14,30 +23,30 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// The mask at `index` of the map's tiles, as it is.
+    /// The tile that uses the map's mask number `index`, with no flip or rotation.
     pub const fn new(index: u32) -> Self {
         Self { index, is_transposed: false, is_flipped: [false; 2] }
     }
 
-    /// Mirrored in the diagonal from its top-left corner, which swaps x and y.
+    /// Returns this tile mirrored across the diagonal through its top-left corner, which swaps x and y.
     #[must_use]
     pub const fn transposed(self) -> Self {
         Self { is_transposed: !self.is_transposed, is_flipped: [self.is_flipped[1], self.is_flipped[0]], ..self }
     }
 
-    /// Mirrored, left for right.
+    /// Returns this tile flipped horizontally.
     #[must_use]
     pub const fn flipped_x(self) -> Self {
         Self { is_flipped: [!self.is_flipped[0], self.is_flipped[1]], ..self }
     }
 
-    /// Mirrored, top for bottom.
+    /// Returns this tile flipped vertically.
     #[must_use]
     pub const fn flipped_y(self) -> Self {
         Self { is_flipped: [self.is_flipped[0], !self.is_flipped[1]], ..self }
     }
 
-    /// Which of the map's tiles it is.
+    /// The index of its mask in [`TileMap::tiles`](crate::TileMap::tiles).
     pub const fn index(self) -> u32 {
         self.index
     }
@@ -47,23 +56,23 @@ impl Tile {
         self.is_transposed
     }
 
-    /// Whether it is then mirrored left for right.
+    /// Whether it is flipped horizontally, after any transposition.
     pub const fn is_flipped_x(self) -> bool {
         self.is_flipped[0]
     }
 
-    /// Whether it is then mirrored top for bottom.
+    /// Whether it is flipped vertically, after any transposition.
     pub const fn is_flipped_y(self) -> bool {
         self.is_flipped[1]
     }
 
-    /// Which of the eight ways: 1 for the transposition, 2 for the flip in x and 4 for that in y.
+    /// The orientation as three bits: 1 for the transposition, 2 for the flip in x and 4 for the flip in y.
     pub(crate) fn orientation(self) -> usize {
         usize::from(self.is_transposed) | usize::from(self.is_flipped[0]) << 1 | usize::from(self.is_flipped[1]) << 2
     }
 
     pub(super) fn applied_to(self, mask: &Mask) -> Mask {
-        let mask = if self.is_transposed { mask.transposed() } else { mask.clone() };
+        let mask = if self.is_transposed { mask.transposed() } else { mask.shared() };
         let mask = if self.is_flipped[0] { mask.flipped_x() } else { mask };
         if self.is_flipped[1] { mask.flipped_y() } else { mask }
     }

@@ -1,26 +1,29 @@
-//! The pairs that overlap now, among those in which something has changed.
+//! The broad phase: finds the overlapping pairs in which at least one collider has changed.
 //!
-//! When few colliders have changed, each is looked up in the tree, and the rest cost nothing. When many have, sorting
-//! them afresh is cheaper than keeping a tree: they are grouped by their layers, and the groups that can meet go
+//! When few colliders have changed, each is looked up in the tree, and the rest cost nothing. When many have, sweep and
+//! prune is cheaper than updating the tree. They are then grouped by their layers, and the groups that can collide go
 //! through a [`PairFinder`].
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::collider::Layers;
-use super::index::meeting_entry;
-use super::rtree::{Entry, RTree};
-use super::scene::{PairId, Scene, pair_id};
+use super::index::{LazyIndex, SPRAWLING_SIDE, find_near, is_sprawling, meeting_entry};
+use super::pairs::{PairId, pair_id};
+use super::shares::{Share, in_shares};
 use super::slots::Slots;
-use super::swept::Meeting;
 use crate::PairFinder;
 use crate::batch::list::List;
-use crate::batch::threads;
 use crate::geom::Bounds;
+use crate::rtree::{Entry, Layers, RTree};
 use crate::shape::Form;
 use crate::simd::{Addresses, prefetch};
 
-/// Groups are sorted once for each that they meet, so with more than this the tree is cheaper.
-const MAX_GROUPS: usize = 12;
+/// A group is sorted again for each group that it is tested against. If that would sort each collider more often than
+/// this, on average, the tree is cheaper.
+const MAX_SORTS: usize = 12;
+
+/// The number of pairs of groups that can be compared in the time that sorting one collider takes.
+const COMPARISONS_A_SORT: usize = 16;
 
 /// One collider in this many must have changed for sorting to pay.
 const SORTING_PAYS: usize = 4;
@@ -28,7 +31,7 @@ const SORTING_PAYS: usize = 4;
 /// Colliders that are looked up in the tree together.
 const BATCH: usize = 64;
 
-/// Roughly what looking one up takes.
+/// The approximate time of one lookup.
 const NANOSECONDS_A_LOOKUP: u64 = 100;
 
 #[derive(Default)]
@@ -37,17 +40,10 @@ pub(super) struct BroadPhase {
     pub found: Vec<PairId>,
     pub shares: Vec<Share>,
     finder: PairFinder,
+    /// Those past the number in use are kept for their memory.
     groups: Vec<Group>,
+    group_numbers: FxHashMap<(Layers, bool), usize>,
     partners: Vec<u32>,
-}
-
-/// The buffers of one share of a job that threads divide.
-#[derive(Default)]
-pub(super) struct Share {
-    queue: Vec<[u32; 2]>,
-    pub candidates: Vec<[u32; 2]>,
-    found: Vec<PairId>,
-    pub meetings: Vec<Meeting>,
 }
 
 struct Group {
@@ -56,27 +52,9 @@ struct Group {
     members: Vec<u32>,
 }
 
-/// Divides `slots` between threads, if a job of so many `nanoseconds` pays for them. Gives the shares used.
-pub(super) fn in_shares<'s>(
-    slots: &[u32],
-    nanoseconds: u64,
-    shares: &'s mut Vec<Share>,
-    work: &(dyn Fn(&[u32], &mut Share) + Sync),
-) -> &'s [Share] {
-    let threads = threads::worth(nanoseconds);
-    let count = if threads > 1 { 4 * threads } else { 1 };
-    shares.resize_with(shares.len().max(count), Share::default);
-    let length = slots.len().div_ceil(count).max(1);
-    threads::for_each_run(&mut shares[..count], 1, |number, share| {
-        work(slots.chunks(length).nth(number).unwrap_or_default(), &mut share[0]);
-    });
-    &shares[..count]
-}
-
 impl BroadPhase {
-    /// `one_class` is the layers that every collider has, if that is known.
-    pub fn find(&mut self, scene: &Scene, one_class: Option<Layers>) {
-        let slots = &scene.slots;
+    /// Fills `found`. `one_class` holds the layers if every collider is known to have the same ones.
+    pub fn find(&mut self, slots: &Slots, index: &LazyIndex, one_class: Option<Layers>) {
         self.found.clear();
         if let Some(layers) = one_class.filter(|_| slots.changed.len() == slots.len()) {
             if layers.meet(layers) {
@@ -85,7 +63,7 @@ impl BroadPhase {
         } else if slots.changed.len() * SORTING_PAYS >= slots.len() && self.group(slots) {
             self.find_among_groups(slots);
         } else if !slots.changed.is_empty() {
-            let tree = &scene.index().places;
+            let tree = &index.places(slots).places;
             let work = |changed: &[u32], share: &mut Share| share.look_up(changed, slots, tree);
             for share in
                 in_shares(&slots.changed, slots.changed.len() as u64 * NANOSECONDS_A_LOOKUP, &mut self.shares, &work)
@@ -95,46 +73,53 @@ impl BroadPhase {
         }
     }
 
-    /// False if there would be too many groups.
+    /// Groups the colliders by their layers and by whether they changed. Returns whether sorting the groups pays.
     fn group(&mut self, slots: &Slots) -> bool {
-        let (groups, mut last) = (&mut self.groups, 0);
+        let Self { groups, group_numbers, .. } = self;
+        let (budget, mut last) = (MAX_SORTS * slots.len(), usize::MAX);
+        group_numbers.clear();
         groups.iter_mut().for_each(|group| group.members.clear());
         for slot in (0..slots.len() as u32).filter(|&slot| slots.layers(slot).is_in != 0) {
-            let (layers, has_changed) = (slots.layers(slot), slots.has_changed(slot));
-            let fits = |group: &Group| group.layers == layers && group.has_changed == has_changed;
-            if !groups.get(last).is_some_and(fits) {
-                let place = groups.iter().position(fits).or_else(|| {
-                    let is_full = groups.len() == MAX_GROUPS;
-                    if !is_full {
-                        groups.push(Group { layers, has_changed, members: Vec::new() });
-                    }
-                    groups.iter().rposition(|group| group.members.is_empty())
-                });
-                let Some(place) = place else { return false };
-                (groups[place].layers, groups[place].has_changed, last) = (layers, has_changed, place);
+            let (layers, has_changed, count) = (slots.layers(slot), slots.has_changed(slot), group_numbers.len());
+            if !groups.get(last).is_some_and(|group| group.layers == layers && group.has_changed == has_changed) {
+                if count * count > COMPARISONS_A_SORT * slots.len() {
+                    return false;
+                }
+                last = *group_numbers.entry((layers, has_changed)).or_insert(count);
+                if last == groups.len() {
+                    groups.push(Group { layers, has_changed, members: Vec::new() });
+                }
+                (groups[last].layers, groups[last].has_changed) = (layers, has_changed);
             }
             groups[last].members.push(slot);
         }
-        true
+        let groups = &groups[..group_numbers.len()];
+        let sorted_with = |number| partners_of(groups, number).map(|other| other.members.len()).sum::<usize>();
+        (0..groups.len()).filter(|&number| groups[number].has_changed).map(sorted_with).sum::<usize>() <= budget
     }
 
     fn find_among_groups(&mut self, slots: &Slots) {
-        let Self { groups, partners, finder, found, .. } = self;
-        for (number, group) in groups.iter().enumerate().filter(|(_, it)| it.has_changed && !it.members.is_empty()) {
+        let Self { groups, group_numbers, partners, finder, found, .. } = self;
+        let groups = &groups[..group_numbers.len()];
+        for (number, group) in groups.iter().enumerate().filter(|(_, it)| it.has_changed) {
             if group.layers.meet(group.layers) {
                 find_between(finder, slots, &group.members, None, found);
             }
             partners.clear();
-            for (other_number, other) in groups.iter().enumerate() {
-                if (other_number > number || !other.has_changed) && other.layers.meet(group.layers) {
-                    partners.extend(&other.members);
-                }
-            }
+            partners_of(groups, number).for_each(|other| partners.extend(&other.members));
             if !partners.is_empty() {
                 find_between(finder, slots, &group.members, Some(partners), found);
             }
         }
     }
+}
+
+/// The other groups that a changed group is tested against.
+fn partners_of(groups: &[Group], number: usize) -> impl Iterator<Item = &Group> {
+    let is_partner = move |&(other_number, other): &(usize, &Group)| {
+        (other_number > number || !other.has_changed) && other.layers.meet(groups[number].layers)
+    };
+    groups.iter().enumerate().filter(is_partner).map(|(_, other)| other)
 }
 
 fn find_between(
@@ -198,17 +183,24 @@ impl Share {
         for batch in changed.chunks(BATCH) {
             batch.iter().for_each(|&slot| prefetch(&slots.slots, slot as usize));
             let mut entries = SmallVec::<[Entry; BATCH]>::new();
+            self.candidates.clear();
             for &slot in batch {
-                if let Some(entry) = meeting_entry(slots, slot) {
-                    entries.push(entry);
+                match meeting_entry(slots, slot) {
+                    Some(it)
+                        if (it.extent.max - it.extent.min).min_element() > SPRAWLING_SIDE as f32
+                            && is_sprawling(&slots.form(slot)) =>
+                    {
+                        find_near(tree, &slots.form(slot), it.layers, &mut |other| self.candidates.push([slot, other]));
+                    }
+                    Some(entry) => entries.push(entry),
+                    None => {}
                 }
             }
-            self.candidates.clear();
             tree.pairs_with(&entries, &mut self.queue, &mut self.candidates);
             self.candidates.retain(|[slot, other]| slot != other);
             self.candidates.iter().for_each(|&[_, other]| prefetch(&slots.slots, other as usize));
             for &[slot, other] in &self.candidates {
-                // Two that have both changed find each other.
+                // If both have changed, each finds the other, so keep only one of the two.
                 if (slot < other || !slots.has_changed(other)) && slots.overlap(slot, other) {
                     self.found.push(pair_id([slot, other]));
                 }

@@ -1,9 +1,10 @@
 //! Which colliders a query sees.
 
-/// Keys that a filter can leave out by name.
-const MAX_EXCEPTIONS: usize = 8;
+/// How many keys [`Filter::except`] can exclude.
+const MAX_EXCEPTIONS: usize = 32;
 
-/// Which colliders of a [`World`](crate::World) a query sees. Of each one's layers, it looks only at those that it is in.
+/// Selects which colliders of a [`World`](crate::World) a query can find. Only the layers that a collider *is in*
+/// matter here, and not the layers that it *meets*.
 ///
 /// ```
 /// use hitmask::{Circle, Collider, Filter, World};
@@ -18,59 +19,109 @@ const MAX_EXCEPTIONS: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Filter<K, P = fn(K) -> bool> {
     pub(super) layers: u32,
-    /// The newest first.
-    exceptions: [Option<K>; MAX_EXCEPTIONS],
+    /// The keys, of which the number says how many are in use.
+    exceptions: Option<([K; MAX_EXCEPTIONS], u8)>,
     predicate: Option<P>,
+    /// What each of a collider's ancestors must pass.
+    ancestor_predicate: Option<P>,
 }
 
 impl<K: Copy> Filter<K> {
-    /// Colliders in any layer.
+    /// Accepts colliders in any layer.
     pub const ALL: Self = Self::layers(u32::MAX);
 
-    /// Colliders in any of these layers.
+    /// Accepts colliders that are in any of these layers, given as a bit mask.
     pub const fn layers(layers: u32) -> Self {
-        Self { layers, exceptions: [None; _], predicate: None }
+        Self { layers, exceptions: None, predicate: None, ancestor_predicate: None }
     }
 }
 
 impl<K: Copy, P> Filter<K, P> {
-    /// Only those whose keys also pass a test, which is asked of the colliders near each query. The test may query the
-    /// same world, but must not [`walk`](crate::World::walk) in it, which would wait for the query to end.
+    /// Narrows the filter to colliders whose keys pass `test`, which is called for the colliders near each query.
+    /// `test` may query the same world, or walk in it.
     #[must_use]
     pub fn matching<Q: Fn(K) -> bool + Copy>(self, test: Q) -> Filter<K, impl Fn(K) -> bool + Copy>
     where
         P: Fn(K) -> bool + Copy,
     {
-        let Self { layers, exceptions, predicate } = self;
-        Filter {
-            layers,
-            exceptions,
-            predicate: Some(move |key| predicate.is_none_or(|earlier| earlier(key)) && test(key)),
-        }
+        self.narrowed(test, None)
     }
 
-    /// Leaves out one collider, such as the one that asks. A filter holds the last 8 keys that it is given; to leave
-    /// out more, use [`Filter::matching`].
+    fn narrowed<Q: Fn(K) -> bool + Copy>(
+        self,
+        test: Q,
+        for_ancestors: Option<Q>,
+    ) -> Filter<K, impl Fn(K) -> bool + Copy>
+    where
+        P: Fn(K) -> bool + Copy,
+    {
+        let both = |earlier: Option<P>, test: Option<Q>| {
+            Some(move |key| earlier.is_none_or(|earlier| earlier(key)) && test.is_none_or(|test| test(key)))
+        };
+        let (predicate, ancestor_predicate) =
+            (both(self.predicate, Some(test)), both(self.ancestor_predicate, for_ancestors));
+        Filter { layers: self.layers, exceptions: self.exceptions, predicate, ancestor_predicate }
+    }
+
+    /// Excludes one collider, such as the one making the query, and its [parts](crate::World::attach).
+    ///
+    /// # Panics
+    /// If it is called more than 32 times on one filter. [`Filter::except_all`] takes any number of keys.
     #[must_use]
+    #[track_caller]
     pub fn except(mut self, key: K) -> Self {
-        self.exceptions.copy_within(..MAX_EXCEPTIONS - 1, 1);
-        self.exceptions[0] = Some(key);
+        let (keys, count) = self.exceptions.get_or_insert(([key; _], 0));
+        assert!(
+            usize::from(*count) < MAX_EXCEPTIONS,
+            "Filter::except holds at most 32 keys: to exclude more, put them in a slice and call Filter::except_all"
+        );
+        keys[usize::from(*count)] = key;
+        *count += 1;
         self
+    }
+
+    /// Excludes any number of colliders and their parts. The list is searched for each collider near a query, so for thousands of keys
+    /// it is faster to give [`Filter::matching`] a set.
+    ///
+    /// ```
+    /// use hitmask::{Circle, Collider, Filter, World};
+    ///
+    /// let mut world = World::new();
+    /// (0..100).for_each(|key| _ = world.insert(key, Collider::new(Circle::new([0.0, 0.0], 1.0))));
+    /// let already_hit: Vec<i32> = (0..99).collect();
+    /// assert!(world.at_point([0.0, 0.0], Filter::ALL.except_all(&already_hit)).eq([99]));
+    /// ```
+    #[must_use]
+    pub fn except_all(self, keys: &[K]) -> Filter<K, impl Fn(K) -> bool + Copy>
+    where
+        K: PartialEq,
+        P: Fn(K) -> bool + Copy,
+    {
+        let is_other = |key| !keys.contains(&key);
+        self.narrowed(is_other, Some(is_other))
     }
 }
 
 impl<K: Copy + PartialEq, P: Fn(K) -> bool> Filter<K, P> {
     pub(super) fn admits(&self, key: &K) -> bool {
-        let mut index = 0;
-        while index < MAX_EXCEPTIONS
-            && let Some(exception) = &self.exceptions[index]
-        {
-            if exception == key {
-                return false;
+        self.passes(key, &self.predicate)
+    }
+
+    pub(super) fn admits_parts_of(&self, key: &K) -> bool {
+        self.passes(key, &self.ancestor_predicate)
+    }
+
+    fn passes(&self, key: &K, predicate: &Option<P>) -> bool {
+        if let Some((keys, count)) = &self.exceptions {
+            let mut index = 0;
+            while index < *count as usize {
+                if keys[index] == *key {
+                    return false;
+                }
+                index += 1;
             }
-            index += 1;
         }
-        match &self.predicate {
+        match predicate {
             Some(predicate) => predicate(*key),
             None => true,
         }

@@ -1,4 +1,4 @@
-//! The pairs of the last update, as a graph: each collider has a linked list of its own.
+//! The touching pairs from the last update, stored as a graph in which each collider has a linked list of its pairs.
 
 /// The end of a list.
 pub(super) const NONE: u32 = u32::MAX;
@@ -67,6 +67,11 @@ impl Links {
         let present = |end: u32| (end != NONE).then_some(end);
         std::iter::successors(present(self.heads[slot as usize]), move |&end| present(self.ends[end as usize].next))
             .map(|end| (self.ends[end as usize ^ 1].slot, end / 2))
+    }
+
+    /// Whether the two are a pair. Both list it if so, and the shorter list bounds the cost.
+    pub fn joins(&self, a: u32, b: u32) -> bool {
+        self.of(a).zip(self.of(b)).any(|((of_a, _), (of_b, _))| of_a == b || of_b == a)
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {

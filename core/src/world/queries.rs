@@ -1,29 +1,29 @@
-//! What a world can be asked. Each is a shell that hides the keys from `search`.
+//! A world's public queries. Each is a thin wrapper that converts between keys and the slots that `search` uses.
 
 use std::hash::Hash;
 
 use super::search::Selection;
 use super::{Filter, World};
 use crate::motion::contact;
-use crate::{Contact, RayHit, Shape, Strike};
+use crate::{Contact, RayHit, Shape, Strike, Tile};
 
-/// Queries see every change at once, with no update between, and cost what is near them. Ties go to the least key,
-/// and iterators run in the order of the keys.
+/// Spatial queries see every change immediately, with no need for an update, and their cost depends on the colliders
+/// nearby. Ties go to the smallest key, and iterators yield keys in ascending order.
 impl<K: Copy + Ord + Hash> World<K> {
     /// The pairs that touched at the last update. Each `[a, b]` has `a < b`.
     pub fn pairs(&self) -> impl Iterator<Item = [K; 2]> {
-        let mut keys = self.keys_of(self.scene.sorted_pairs(&self.order()));
+        let mut keys = self.keys_of(self.inner.sorted_pairs(&self.order()));
         std::iter::from_fn(move || Some([keys.next()?, keys.next()?]))
     }
 
-    /// What a collider touched at the last update.
+    /// The colliders that `key` touched at the last update.
     #[doc(alias("get_overlapping_bodies", "CollidingEntities"))]
     pub fn touching(&self, key: K) -> impl Iterator<Item = K> {
-        self.keys_of(self.scene.touching(self.slots.get(&key).copied(), &self.order()))
+        self.keys_of(self.inner.touching(self.slots.get(&key).copied(), &self.order()))
     }
 
-    /// How two colliders overlap now, whatever their layers: the normal is out of `a`. `None` if they are apart, or
-    /// either key is unknown.
+    /// The current contact between two colliders, whatever their layers. The normal points out of `a`. Returns `None`
+    /// if they do not overlap, or if either key is unknown.
     pub fn contact(&self, a: K, b: K) -> Option<Contact> {
         contact::between(&self.shape(a)?.0, &self.shape(b)?.0)
     }
@@ -31,7 +31,7 @@ impl<K: Copy + Ord + Hash> World<K> {
     /// The colliders that `shape` overlaps.
     #[doc(alias("intersect_shape", "shape_intersections"))]
     pub fn overlapping(&self, shape: impl Shape, filter: Filter<K, impl Fn(K) -> bool>) -> impl Iterator<Item = K> {
-        self.keys_of(self.selecting(&filter, |selection| self.scene.overlapping(&shape.form(), selection)))
+        self.keys_of(self.selecting(&filter, |selection| self.inner.overlapping(&shape.form(), selection)))
     }
 
     /// The colliders that contain a point, such as the mouse.
@@ -41,20 +41,22 @@ impl<K: Copy + Ord + Hash> World<K> {
         point: impl Into<[f32; 2]>,
         filter: Filter<K, impl Fn(K) -> bool>,
     ) -> impl Iterator<Item = K> {
-        self.keys_of(self.selecting(&filter, |selection| self.scene.at_point(point.into(), selection)))
+        self.keys_of(self.selecting(&filter, |selection| self.inner.at_point(point.into(), selection)))
     }
 
-    /// The first collider that the line `from` one point `to` another enters.
+    /// Casts a ray between the points `from` and `to`, and returns the first collider that it hits. Colliders made of
+    /// pixels act as one mask, with no seams between them.
     pub fn raycast(
         &self,
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
         filter: Filter<K, impl Fn(K) -> bool>,
     ) -> Option<(K, RayHit)> {
-        self.keyed(self.selecting(&filter, |selection| self.scene.raycast(from.into(), to.into(), selection)))
+        self.keyed(self.selecting(&filter, |selection| self.inner.raycast(from.into(), to.into(), selection)))
     }
 
-    /// Overwrites `hits` with where that line first enters each collider, nearest first.
+    /// Like [`World::raycast`], but overwrites `hits` with the first hit on every collider along the ray, nearest
+    /// first.
     pub fn raycast_all(
         &self,
         from: impl Into<[f32; 2]>,
@@ -64,10 +66,11 @@ impl<K: Copy + Ord + Hash> World<K> {
     ) {
         hits.clear();
         let keep = &mut |slot: u32, hit| hits.push((self.keys[slot as usize], hit));
-        self.selecting(&filter, |selection| self.scene.raycast_all(from.into(), to.into(), selection, keep));
+        self.selecting(&filter, |selection| self.inner.raycast_all(from.into(), to.into(), selection, keep));
     }
 
-    /// The first collider that `shape` runs into as it moves by `motion`.
+    /// Casts `shape` along `motion`, and returns the first collider that it hits. Colliders made of pixels act as one
+    /// mask. A shape that starts free stops where it is free of every collider that passes the filter.
     #[doc(alias("cast_shape", "shape_cast"))]
     pub fn cast(
         &self,
@@ -75,7 +78,7 @@ impl<K: Copy + Ord + Hash> World<K> {
         motion: impl Into<[f32; 2]>,
         filter: Filter<K, impl Fn(K) -> bool>,
     ) -> Option<(K, Strike)> {
-        self.keyed(self.selecting(&filter, |selection| self.scene.cast(&shape.form(), motion.into(), selection)))
+        self.keyed(self.selecting(&filter, |selection| self.inner.cast(&shape.form(), motion.into(), selection)))
     }
 
     /// The collider that is nearest to `point` within `max_distance`, and its nearest point.
@@ -86,19 +89,27 @@ impl<K: Copy + Ord + Hash> World<K> {
         max_distance: f32,
         filter: Filter<K, impl Fn(K) -> bool>,
     ) -> Option<(K, [f32; 2])> {
-        self.keyed(self.selecting(&filter, |selection| self.scene.nearest(point.into(), max_distance, selection)))
+        self.keyed(self.selecting(&filter, |selection| self.inner.nearest(point.into(), max_distance, selection)))
+    }
+
+    /// The cell and the tile of a collider's tile map that a solid world pixel belongs to, at any pose.
+    pub fn tile_at(&self, key: K, pixel: impl Into<[i32; 2]>) -> Option<([i32; 2], Tile)> {
+        self.shape(key)?.0.tile_at(pixel.into())
     }
 
     #[inline(always)]
     pub(super) fn selecting<R>(&self, filter: &Filter<K, impl Fn(K) -> bool>, query: impl FnOnce(Selection) -> R) -> R {
         query(Selection {
             layers: filter.layers,
-            admits: &|slot| filter.admits(&self.keys[slot as usize]),
+            admits: &|slot| {
+                filter.admits(&self.keys[slot as usize])
+                    && self.inner.all_ancestors(slot, &|it| filter.admits_parts_of(&self.keys[it as usize]))
+            },
             order: &self.order(),
         })
     }
 
-    fn keyed<T>(&self, answer: Option<(u32, T)>) -> Option<(K, T)> {
+    pub(super) fn keyed<T>(&self, answer: Option<(u32, T)>) -> Option<(K, T)> {
         let (slot, answer) = answer?;
         Some((self.keys[slot as usize], answer))
     }

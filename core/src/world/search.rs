@@ -1,24 +1,26 @@
-//! A world's queries, by slot.
+//! The implementation of a world's queries, in terms of slots.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use glam::DVec2;
 
-use super::collider::Layers;
-use super::index::{extent, outer_box};
-use super::scene::{KeyOrder, Scene, sort_pairs};
+use super::found::Found;
+use super::gather::Gathering;
+use super::index::{extent, find_near, is_sprawling, outer_box};
+use super::pairs::{KeyOrder, sort_pairs};
+use super::path::Path;
+use super::slot_world::SlotWorld;
 use crate::geom::precise;
-use crate::motion::cast::cast;
-use crate::motion::ray::raycast;
+use crate::motion::ray::{raycast, raycast_among};
+use crate::motion::strikes::{Cast, Targets};
+use crate::rtree::Layers;
 use crate::shape::queries::{contains_point, nearest_to};
-use crate::shape::{Form, meet};
+use crate::shape::{Form, Move, meet};
 use crate::simd::prefetch;
+use crate::sort::sort_by;
 use crate::{RayHit, Strike};
 
-/// A move on pixels is rounded, takes one axis at a time, and stops a step short.
-const PIXEL_SLACK: f64 = 3.0;
-
-/// A filter, with the keys hidden.
+/// A filter that works on slots, so that it is not generic over the key type.
 #[derive(Clone, Copy)]
 pub(crate) struct Selection<'a> {
     pub layers: u32,
@@ -32,72 +34,10 @@ impl Selection<'_> {
     }
 }
 
-/// A box that moves in a straight line.
-pub(super) struct Path {
-    corners: [DVec2; 2],
-    motion: DVec2,
-}
+/// A hit, after its slot and its time.
+type TimedHit<T> = (usize, f32, T);
 
-impl Path {
-    pub fn new([min, max]: [DVec2; 2], motion: DVec2, is_on_pixels: bool) -> Self {
-        // Times are rounded to `f32` before they are compared.
-        let slack = if is_on_pixels { PIXEL_SLACK } else { 0.0 } + motion.abs() * 2e-7;
-        Self { corners: [min - slack, max + slack], motion }
-    }
-
-    /// The share of the way at which it first meets a box; infinity if it never does.
-    pub fn time_to(&self, [min, max]: [DVec2; 2]) -> f64 {
-        let (nearest, farthest, mut times) = (min - self.corners[1], max - self.corners[0], [0.0_f64, 1.0]);
-        for axis in 0..2 {
-            if self.motion[axis] != 0.0 {
-                let (a, b) = (nearest[axis] / self.motion[axis], farthest[axis] / self.motion[axis]);
-                times = [times[0].max(a.min(b)), times[1].min(a.max(b))];
-            } else if nearest[axis] > 0.0 || farthest[axis] < 0.0 {
-                return f64::INFINITY;
-            }
-        }
-        if times[0] <= times[1] { times[0] } else { f64::INFINITY }
-    }
-}
-
-/// Slots that a query has found. Its memory is borrowed from the thread, so that a warm query allocates nothing.
-pub(crate) struct Found {
-    pub(super) slots: Vec<u32>,
-    next: usize,
-}
-
-thread_local! {
-    static SPARES: RefCell<Vec<Vec<u32>>> = const { RefCell::new(Vec::new()) };
-}
-
-impl Found {
-    pub(super) fn new() -> Self {
-        Self { slots: SPARES.try_with(|spares| spares.borrow_mut().pop()).ok().flatten().unwrap_or_default(), next: 0 }
-    }
-
-    pub(super) fn sorted(mut self, order: KeyOrder) -> Self {
-        self.slots.sort_unstable_by(|&a, &b| order(a, b));
-        self
-    }
-}
-
-impl Iterator for Found {
-    type Item = u32;
-
-    fn next(&mut self) -> Option<u32> {
-        self.next += 1;
-        self.slots.get(self.next - 1).copied()
-    }
-}
-
-impl Drop for Found {
-    fn drop(&mut self) {
-        self.slots.clear();
-        _ = SPARES.try_with(|spares| spares.borrow_mut().push(std::mem::take(&mut self.slots)));
-    }
-}
-
-impl Scene {
+impl SlotWorld {
     pub(super) fn alive(&self, order: KeyOrder) -> Found {
         let mut found = Found::new();
         found.slots.extend((0..self.slots.len() as u32).filter(|&slot| self.is_alive(slot)));
@@ -119,17 +59,51 @@ impl Scene {
     }
 
     pub(super) fn overlapping(&self, shape: &Form, selection: Selection) -> Found {
-        self.all_in(shape.real_box(), selection, |other| meet::overlaps(shape, other))
+        self.all_near(shape, selection, &|other| meet::overlaps(shape, other))
+    }
+
+    /// The colliders that may overlap `shape` and that pass `test`, in the order of their keys.
+    pub(super) fn all_near(&self, shape: &Form, selection: Selection, test: &dyn Fn(&Form) -> bool) -> Found {
+        if !is_sprawling(shape) {
+            return self.all_in(shape.real_box(), selection, test);
+        }
+        let mut found = Found::new();
+        find_near(&self.index.places(&self.slots).places, shape, selection.layers(), &mut |slot| {
+            found.slots.push(slot)
+        });
+        found.slots.retain(|&slot| test(&self.slots.form(slot)) && (selection.admits)(slot));
+        found.sorted(selection.order)
     }
 
     pub(super) fn at_point(&self, point: [f32; 2], selection: Selection) -> Found {
         self.all_in([precise(point); 2], selection, |other| contains_point(other, point))
     }
 
+    /// The colliders whose boxes meet this one, and possibly others, in the order of their keys.
+    pub(super) fn in_box(&self, corners: [DVec2; 2], selection: Selection) -> Found {
+        self.all_in(corners, selection, |_| true)
+    }
+
+    /// The colliders that are in the box, or have passed through it in this frame, and possibly others. They are in the
+    /// order of their keys.
+    pub(super) fn passing(&self, corners: [DVec2; 2], selection: Selection) -> Found {
+        let [mut found, mut moved] = [Found::new(), Found::new()];
+        {
+            let (index, extent) = (self.index.places_and_moves(&self.slots), extent(corners));
+            index.places.find(extent, selection.layers(), &mut found.slots);
+            index.long_moves.find(extent, selection.layers(), &mut moved.slots);
+        }
+        found.slots.extend(moved);
+        found.slots.retain(|&slot| (selection.admits)(slot));
+        found = found.sorted(selection.order);
+        found.slots.dedup();
+        found
+    }
+
     fn all_in(&self, corners: [DVec2; 2], selection: Selection, test: impl Fn(&Form) -> bool) -> Found {
         let mut found = Found::new();
         if corners[0].cmple(corners[1]).all() && corners[1].is_finite() {
-            self.index().places.find(extent(corners), selection.layers(), &mut found.slots);
+            self.index.places(&self.slots).places.find(extent(corners), selection.layers(), &mut found.slots);
             found.slots.iter().for_each(|&slot| prefetch(&self.slots.slots, slot as usize));
         }
         found.slots.retain(|&slot| test(&self.slots.form(slot)) && (selection.admits)(slot));
@@ -137,9 +111,9 @@ impl Scene {
     }
 
     pub(super) fn raycast(&self, from: [f32; 2], to: [f32; 2], selection: Selection) -> Option<(u32, RayHit)> {
-        let path = ray_path(from, to)?;
-        let test = |other: &Form| raycast(other, from, to).map(|hit| (hit.t.into(), hit));
-        self.least(selection, 1.0, &|corners| path.time_to(corners), test)
+        self.first_along(&ray_path(from, to, self.state.has_pixels)?, selection, true, &|targets| {
+            raycast_among(from, to, targets.starts, targets.figures).map(|(slot, hit)| (slot, hit.t, hit))
+        })
     }
 
     /// Visits every hit, nearest first.
@@ -150,59 +124,100 @@ impl Scene {
         selection: Selection,
         visit: &mut dyn FnMut(u32, RayHit),
     ) {
-        let (Some(path), mut found) = (ray_path(from, to), Found::new()) else { return };
+        let (Some(path), mut found) = (ray_path(from, to, false), Found::new()) else { return };
         let hit = |slot: u32| raycast(&self.slots.form(slot), from, to);
-        self.index().places.search(selection.layers(), 1.0, &|corners| path.time_to(corners), &mut |slot| {
-            if (selection.admits)(slot) {
-                // A time is not negative, so its bits sort as it does.
-                found.slots.extend(hit(slot).into_iter().flat_map(|hit| [hit.t.abs().to_bits(), slot]));
-            }
-            1.0
-        });
+        let (near, _) = self.ranked_up_to(&|corners| path.time_to(corners), 1.0, selection);
+        // Times are never negative, so their bit patterns sort in the same order.
+        found.slots.extend(near.filter_map(|slot| Some([hit(slot)?.t.abs().to_bits(), slot])).flatten());
         let hits: &mut [[u32; 2]] = found.slots.as_chunks_mut().0;
-        hits.sort_unstable_by(|a, b| a[0].cmp(&b[0]).then_with(|| (selection.order)(a[1], b[1])));
+        sort_by(hits, &|a, b| a[0].cmp(&b[0]).then_with(|| (selection.order)(a[1], b[1])));
         hits.iter().filter_map(|&[_, slot]| Some((slot, hit(slot)?))).for_each(|(slot, hit)| visit(slot, hit));
     }
 
     pub(super) fn cast(&self, shape: &Form, motion: [f32; 2], selection: Selection) -> Option<(u32, Strike)> {
-        let is_on_pixels = self.state.has_pixels || !matches!(shape, Form::Figure(_));
-        let path = Path::new(outer_box(shape)?, Some(precise(motion)).filter(|it| it.is_finite())?, is_on_pixels);
-        let test = |other: &Form| cast(shape, motion, other).map(|strike| (strike.t.into(), strike));
-        self.least(selection, 1.0, &|corners| path.time_to(corners), test)
+        let (is_figure, mover) =
+            (shape.figure().is_some(), precise(motion).is_finite().then(|| Move::by(*shape, motion))?);
+        let path = Path::new(outer_box(shape)?, mover.motion, self.state.has_pixels || !is_figure);
+        self.first_along(&path, selection, is_figure, &|targets| {
+            Cast::proposed(&mover, targets).first().map(|(slot, strike)| (slot, strike.t, strike))
+        })
     }
 
-    pub(super) fn nearest(&self, point: [f32; 2], max_distance: f32, selection: Selection) -> Option<(u32, [f32; 2])> {
-        let from = Some(precise(point)).filter(|from| from.is_finite())?;
-        // No tighter limit is passed on, since the rounding of an answer could then lose a tie.
-        let test =
-            |other: &Form| nearest_to(other, point, max_distance).map(|near| (precise(near).distance(from), near));
-        self.least(selection, max_distance.into(), &|[min, max]| from.clamp(min, max).distance(from), test)
-    }
-
-    /// The slot for which `test` gives the least number, and then the least key. No box's `rank` is above its number.
-    fn least<T>(
+    /// The first hit along `path`, which `find` gives with its slot and its time. The colliders are gathered in stages,
+    /// each about twice as far along as the last, so that those far beyond the hit cost nothing.
+    fn first_along<T>(
         &self,
+        path: &Path,
         selection: Selection,
-        limit: f64,
-        rank: &dyn Fn([DVec2; 2]) -> f64,
-        test: impl Fn(&Form) -> Option<(f64, T)>,
+        is_figure: bool,
+        find: &dyn Fn(Targets) -> Option<TimedHit<T>>,
     ) -> Option<(u32, T)> {
-        let mut best: Option<(f64, u32, T)> = None;
-        self.index().places.search(selection.layers(), limit, rank, &mut |slot| {
-            if let Some((number, answer)) = (selection.admits)(slot).then(|| test(&self.slots.form(slot))).flatten()
-                && best
-                    .as_ref()
-                    .is_none_or(|best| number < best.0 || number == best.0 && (selection.order)(slot, best.1).is_lt())
-            {
-                best = Some((number, slot, answer));
+        let (mut limit, mut first_time, mut gathered, mut hit) = (path.first_stage(), None, 0, None);
+        loop {
+            let (found, next_time) = self.ranked_up_to(&|corners| path.time_to(corners), limit, selection);
+            if found.slots.len() > gathered {
+                let found = found.sorted(selection.order);
+                (gathered, first_time) = (found.slots.len(), first_time.or(Some(limit)));
+                hit = Gathering::at_rest(&self.slots, &found.slots).with_targets(is_figure, DVec2::ZERO, find);
             }
-            best.as_ref().map_or(limit, |best| best.0)
+            let time = hit.as_ref().map_or(1.0, |hit| f64::from(hit.1));
+            if next_time > time {
+                return hit.map(|(slot, _, hit)| (slot as u32, hit));
+            }
+            limit = time.min(2.0 * next_time - first_time.unwrap_or(next_time));
+        }
+    }
+
+    /// The colliders whose boxes have a `rank` of at most `limit`, and a rank below which there is no other. The filter
+    /// is asked only after the index has been released.
+    pub(super) fn ranked_up_to(
+        &self,
+        rank: &dyn Fn([DVec2; 2]) -> f64,
+        limit: f64,
+        selection: Selection,
+    ) -> (Found, f64) {
+        let (mut found, next) = (Found::new(), Cell::new(f64::INFINITY));
+        let noting_next = |corners| {
+            let rank = rank(corners);
+            next.set(if rank > limit { rank.min(next.get()) } else { next.get() });
+            rank
+        };
+        self.index.places(&self.slots).places.search(selection.layers(), limit, &noting_next, &mut |slot| {
+            found.slots.push(slot);
+            limit
         });
-        best.map(|(_, slot, answer)| (slot, answer))
+        found.slots.retain(|&slot| (selection.admits)(slot));
+        (found, next.get())
+    }
+
+    /// Searches in growing circles. Ties go to the smallest key.
+    pub(super) fn nearest(&self, point: [f32; 2], max_distance: f32, selection: Selection) -> Option<(u32, [f32; 2])> {
+        let from = Some(precise(point)).filter(|from| from.is_finite() && max_distance >= 0.0)?;
+        let (mut best, mut tested, mut reach) = (None::<(f64, u32, [f32; 2])>, Found::new(), 0.0);
+        loop {
+            let (mut found, next) =
+                self.ranked_up_to(&|[min, max]| from.clamp(min, max).distance(from), reach, selection);
+            for &slot in found.slots.iter().filter(|slot| tested.slots.binary_search(slot).is_err()) {
+                // The best distance so far is not the limit, since rounding could then drop a collider that ties with it.
+                let Some(near) = nearest_to(&self.slots.form(slot), point, max_distance) else { continue };
+                let distance = precise(near).distance(from);
+                if best.is_none_or(|best| {
+                    distance < best.0 || distance == best.0 && (selection.order)(slot, best.1).is_lt()
+                }) {
+                    best = Some((distance, slot, near));
+                }
+            }
+            let limit = best.map_or(max_distance.into(), |best| best.0);
+            if next > limit || next == f64::INFINITY {
+                return best.map(|(_, slot, near)| (slot, near));
+            }
+            sort_by(&mut found.slots, &Ord::cmp);
+            (tested, reach) = (found, limit.min(1.5 * next));
+        }
     }
 }
 
-fn ray_path(from: [f32; 2], to: [f32; 2]) -> Option<Path> {
+fn ray_path(from: [f32; 2], to: [f32; 2], is_on_pixels: bool) -> Option<Path> {
     let motion = precise(to) - precise(from);
-    motion.is_finite().then(|| Path::new([precise(from); 2], motion, false))
+    motion.is_finite().then(|| Path::new([precise(from); 2], motion, is_on_pixels))
 }

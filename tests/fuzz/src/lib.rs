@@ -1,18 +1,22 @@
-//! Runs sequences of public calls on a few masks, and holds each answer to an oracle.
+//! Runs sequences of public calls on a few masks, and checks each answer against an oracle.
 
+mod areas;
 mod maps;
 mod masks;
 mod motion;
 mod paths;
 mod queries;
 mod saves;
+mod sight;
 mod values;
 mod walkers;
 mod worlds;
 
 use arbitrary::{Arbitrary, Unstructured};
-use hitmask::{Baked, Hits, PairFinder};
+use fastrand::Rng;
+use hitmask_tests::laws;
 use masks::Sprites;
+use queries::Buffers;
 
 #[derive(Arbitrary, Debug)]
 enum Call {
@@ -24,17 +28,13 @@ enum Call {
     Map(maps::Level),
     World(worlds::History),
     Walk(walkers::Trip),
+    DamagedLevel { file: u8, edits: Vec<(u16, u8)> },
+    Law { number: u8, seed: u64 },
+    Look(sight::Look),
+    Area(areas::Area),
 }
 
-/// What a game keeps between frames, so that leftovers of one call can spoil the next.
-#[derive(Default)]
-struct Buffers {
-    baked: Baked,
-    finder: PairFinder,
-    hits: Hits,
-}
-
-/// Makes the calls that `bytes` spell, and panics at a wrong answer.
+/// Makes the calls that `bytes` encode, and panics on a wrong answer.
 pub fn check(bytes: &[u8]) {
     let Ok((seed, calls)) = <(u8, Vec<Call>)>::arbitrary_take_rest(Unstructured::new(bytes)) else { return };
     let (mut sprites, mut buffers) = (Sprites::new(seed), Buffers::default());
@@ -46,7 +46,11 @@ pub fn check(bytes: &[u8]) {
             Call::Path(path) => path.check(&sprites),
             Call::World(history) => history.check(),
             Call::Walk(trip) => trip.check(&sprites),
+            Call::Law { number, seed } => laws::ALL[usize::from(number) % laws::ALL.len()](&mut Rng::with_seed(seed)),
+            Call::Look(look) => look.check(&sprites, &mut buffers.baked),
+            Call::Area(area) => area.check(&sprites),
             Call::Map(level) => level.check(),
+            Call::DamagedLevel { file, edits } => _ = hitmask_tests::use_damaged_level(file, &edits),
             Call::Load(load) => load.check(&mut sprites),
         }
     }

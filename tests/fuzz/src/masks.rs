@@ -1,4 +1,4 @@
-//! Building and editing masks, each beside the picture that it should equal.
+//! Builds and edits masks, and compares each with the picture that it should equal.
 
 use arbitrary::Arbitrary;
 use fastrand::Rng;
@@ -62,9 +62,14 @@ enum Edit {
 impl Change {
     pub fn check(self, sprites: &mut Sprites) {
         let Sprite { mask, picture } = sprites.get(self.slot);
-        // A clone keeps whatever earlier edits have left loose.
+        // Clone the mask instead of rebuilding it, to keep any internal state that earlier edits have left.
         let mut mask = mask.clone();
         let picture = self.edit.apply(&mut mask, picture, sprites);
+        // Later queries then meet masks with sketches, and later edits have to discard them.
+        if self.slot.is_multiple_of(2) {
+            mask = mask.clone();
+            hitmask_tests::warm_up(&mask);
+        }
         assert_eq!(Picture::of(&mask), picture);
         assert_eq!((mask.count(), mask.solid_bounds()), (picture.solid().count() as u64, rect_round(picture.solid())));
         let turned = |mask: &Mask| {
@@ -77,7 +82,7 @@ impl Change {
 }
 
 impl Edit {
-    /// Edits `mask`, and gives what it should now be.
+    /// Edits `mask`, and returns the picture that it should now equal.
     fn apply(self, mask: &mut Mask, old: &Picture, sprites: &Sprites) -> Picture {
         let (width, height) = (old.width, old.height);
         let each = |is_solid: &dyn Fn([i32; 2]) -> bool| Picture::from_fn(width, height, is_solid);
@@ -191,7 +196,7 @@ fn disc(radius: i32) -> impl Iterator<Item = [i32; 2]> {
     square.filter(move |[x, y]| x * x + y * y <= radius * radius)
 }
 
-/// From a buffer that ends with the last pixel, so that reading past it is caught.
+/// Builds a mask from a buffer that ends at the last pixel, so that any read past it is caught.
 fn packed(picture: &Picture, spare_bytes: usize, channels: usize) -> Mask {
     let (width, height) = (picture.width as usize, picture.height as usize);
     let stride = width * channels + spare_bytes;

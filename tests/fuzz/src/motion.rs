@@ -31,7 +31,7 @@ impl Move {
         let mask = &sprites.get(self.mover).mask;
         let obstacles = self.obstacles.map(|item| item.map(|(slot, at)| sprites.get(slot).mask.at(origin.plus(at))));
         let (start @ [x, y], is_hit) = (origin.plus(start), |at| mask.at(at).hits_any(&obstacles, |&placed| placed));
-        // Near the ends of `i32`, the oracles cannot name the positions that they would try.
+        // Near the limits of `i32`, the positions that the oracles try would overflow.
         let has_oracle = x.unsigned_abs().max(y.unsigned_abs()) < i32::MAX as u32 - 1000;
         let is_blocked = |[dx, dy]: [i32; 2]| is_hit([x + dx, y + dy]);
         match self.kind {

@@ -17,7 +17,7 @@ pub struct Path {
     sprite: (u8, [i8; 2]),
     is_frame: bool,
     placing: Option<(Vector, Number)>,
-    /// For a polygon long enough to have an index, which random vertices would never give.
+    /// The seed of a polygon with enough edges to have a spatial index. Random vertices would never form one.
     seed: Option<u16>,
     /// Each is an outline and then its holes.
     polygons: Vec<Vec<Vec<Vector>>>,
@@ -29,7 +29,7 @@ impl Path {
         let (sprite, at) = (sprites.get(self.sprite.0), self.sprite.1.map(i32::from));
         let circle = Circle::new(center, radius);
         let mut numbers = self.polygons.iter().flatten().flatten().flatten().chain(&self.center);
-        // Wild numbers must not panic or hang; the rest must also be right.
+        // Extreme numbers only have to avoid a panic or a hang. Ordinary ones must also give the right answer.
         let is_tame = numbers.all(|number| number.is_tame()) && self.radius.is_tame() && self.placing.is_none();
         let middle = |pixel: [i32; 2]| pixel.map(|value| value as f32 + 0.5);
         if is_tame {

@@ -1,10 +1,9 @@
 //! Pairs, poses, lists and crowds.
 
 use arbitrary::Arbitrary;
-use hitmask::{HitMap, Placed, Shape};
+use hitmask::{Baked, HitMap, Hits, PairFinder, Placed, Shape};
 use hitmask_tests::{PixelSet, first_of};
 
-use crate::Buffers;
 use crate::masks::{Sprite, Sprites};
 use crate::values::{Origin, Posture, Vector, floats};
 
@@ -18,7 +17,15 @@ pub enum Query {
     Crowd(u8, Vec<Option<(u8, Origin, [i8; 2])>>),
 }
 
-/// Checks every pair query of a sprite with a shape that holds the given world pixels.
+/// Buffers that are reused between calls, as in a game, to catch stale data from one call affecting the next.
+#[derive(Default)]
+pub struct Buffers {
+    pub baked: Baked,
+    finder: PairFinder,
+    hits: Hits,
+}
+
+/// Checks every pair query between a sprite and `shape`. `holds` says whether the shape covers a world pixel.
 pub fn check_shape(sprite: &Sprite, at: [i32; 2], shape: impl Shape, holds: impl Fn([i32; 2]) -> bool) {
     let world = sprite.picture.solid().map(|[x, y]| [x + at[0], y + at[1]]);
     check_shared(sprite.mask.at(at), shape, &world.filter(|&pixel| holds(pixel)).map(|p| p.map(i64::from)).collect());
@@ -47,7 +54,7 @@ impl Query {
                 check_shape(sprites.get(slot), at.map(i32::from), posed, |pixel| posed.contains(pixel));
             }
             Self::BothPosed([(a, first), (b, second)]) => {
-                // A query costs the area that the two share, so one of them must be of a sane size.
+                // A query's cost grows with the area that the two share, so one of them must be small.
                 if first.is_small() {
                     let (a, b) = (sprites.get(a).mask.posed(first.pose()), sprites.get(b).mask.posed(second.pose()));
                     a.bake_into(baked).unwrap();

@@ -1,4 +1,4 @@
-//! Loading damaged saves. A mask that loads becomes a sprite, so later calls hold it to the oracles.
+//! Loads damaged saves. A mask that loads becomes a sprite, so later calls check it against the oracles.
 
 use arbitrary::Arbitrary;
 use fastrand::Rng;
@@ -43,7 +43,8 @@ impl Load {
         let (habits, mut checked) = (Habits { keys: 6, ..Habits::random(rng) }, CheckedWorld::default());
         (0..8).for_each(|_| checked.change(habits, rng));
         if let (Some(mut world), _) = self.damaged::<World<u32>>(&checked.world) {
-            // A damaged size or move can be vast, and two vast shapes cost each step of a long move.
+            // Damage can make a size or a move huge, and sweeping two huge shapes takes time for each step of a long
+            // move.
             let is_small =
                 |key| world.shape(key).and_then(|it| it.bounds()).is_none_or(|it| it.size[0].max(it.size[1]) < 999);
             if world.keys().all(is_small) {
@@ -59,7 +60,7 @@ impl Load {
         loaded
     }
 
-    /// What loads, and whether the damage changed nothing.
+    /// Saves `value`, damages the bytes and loads them. Returns what loaded, and whether the bytes were unchanged.
     fn damaged<T: Serialize + DeserializeOwned>(&self, value: &T) -> (Option<T>, bool) {
         let saved = if self.as_json { serde_json::to_vec(value).ok() } else { postcard::to_stdvec(value).ok() };
         let saved = saved.expect("every value can be saved");

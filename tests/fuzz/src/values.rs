@@ -1,11 +1,11 @@
-//! Arguments that are mostly in range of each other, and sometimes anything at all.
+//! Arguments for the calls. Most are close enough for shapes to overlap, and some are arbitrary.
 
 use arbitrary::Arbitrary;
 use hitmask::Pose;
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub enum Number {
-    /// Makes many ties.
+    /// A multiple of 0.5, which causes many exact ties.
     Half(i8),
     Fine(i16),
     Any(f32),
@@ -42,7 +42,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// It wraps at the ends of `i32`, where a wrapping bug would see a hit.
+    /// Adds an offset. The sum wraps at the limits of `i32`, so that an overflow bug would show as a false hit.
     pub fn plus(self, [x, y]: [i8; 2]) -> [i32; 2] {
         let [left, top] = match self {
             Self::Zero => [0, 0],

@@ -15,7 +15,7 @@ pub struct Trip {
     step_height: u8,
     options: [Option<Setting>; 3],
     colliders: [(u8, [i8; 2], bool); 4],
-    /// The body, the walker's motion in quarters, and a collider with its move.
+    /// For each step: which body to use, the walker's motion in quarter pixels, and a collider with its move.
     steps: Vec<(bool, [i8; 2], u8, [i8; 2])>,
 }
 

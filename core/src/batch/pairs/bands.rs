@@ -10,7 +10,7 @@ use super::radix_sort::{sizes_to_starts, take_place};
 use crate::batch::list::List;
 use crate::batch::threads;
 use crate::geom::Bounds;
-use crate::simd::{Kernel, Simd, dispatch};
+use crate::simd::{Copies, Kernel, Simd, dispatch};
 
 /// Each partition has a counter for every band, so more would cost more memory than they save time.
 const MAX_PARTITIONS: usize = 16;
@@ -18,10 +18,10 @@ const MAX_PARTITIONS: usize = 16;
 #[derive(Default)]
 pub(super) struct Bands {
     boxes: Vec<Corners>,
-    /// One for each thread's run of `boxes`; more may be left from an earlier frame.
+    /// One for each thread's chunk of `boxes`. Any beyond `partition_count` are left over from an earlier frame.
     partitions: Vec<Partition>,
     partition_count: usize,
-    /// The boxes in each partition.
+    /// The number of boxes in each partition.
     run: usize,
     /// Where each band's entries start, and where the last ends.
     pub starts: Vec<usize>,
@@ -107,7 +107,7 @@ impl Bands {
         self.starts.extend(counts.iter().skip(columns - 1).step_by(columns));
     }
 
-    /// Roughly how many boxes of `other` a sweep of these will test, judging by one entry of each band.
+    /// Estimates how many box tests a sweep against `other` will make, by sampling one entry of each band.
     pub fn sampled_tests(&self, other: &Self) -> u64 {
         let ([lefts, rights, ..], [their_lefts, ..]) = (self.entries.view().sides, other.entries.view().sides);
         let in_band = |(own, theirs): (&[usize], &[usize])| {
@@ -120,10 +120,10 @@ impl Bands {
     }
 }
 
-/// Boxes that the caller's closure fills at a time.
+/// The number of boxes requested from the caller's list at a time.
 const MEASURED: usize = 64;
 
-/// A kernel only for the best scalar instructions.
+/// This is a kernel only so that the compiler can use the CPU's best scalar instructions.
 struct Measure<'a> {
     first: usize,
     boxes: &'a mut [Corners],
@@ -132,6 +132,7 @@ struct Measure<'a> {
 
 impl Kernel for Measure<'_> {
     type Output = Statistics;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Statistics {
@@ -151,7 +152,7 @@ impl Kernel for Measure<'_> {
     }
 }
 
-/// A kernel only so that the compiler may use the widest lanes.
+/// This is a kernel only so that the compiler can use the widest vectors.
 struct FindCells<'a> {
     layout: Layout,
     boxes: &'a [Corners],
@@ -160,6 +161,7 @@ struct FindCells<'a> {
 
 impl Kernel for FindCells<'_> {
     type Output = ();
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) {

@@ -10,16 +10,16 @@ use super::radix_sort::{Counts, sizes_to_starts, take_place};
 use crate::batch::threads;
 use crate::simd::prefetch;
 
-/// The column of a box's left side, and its place among those bucketed to its band.
+/// The column of a box's left side, and the box's index within its band's bucket.
 pub(super) type Key = [u32; 2];
 
-/// One run of boxes, bucketed by one thread.
+/// One chunk of the boxes, bucketed by one thread.
 #[derive(Default)]
 pub(super) struct Partition {
     pub statistics: Option<Statistics>,
     /// Where each band ends in `bucketed`.
     pub ends: Vec<usize>,
-    /// Whole boxes, with their items' indices: fetching them later would miss the cache for each.
+    /// Copies of the boxes, with their items' indices. Fetching them by index later would miss the cache every time.
     bucketed: Vec<(Corners, u32)>,
 }
 
@@ -38,7 +38,7 @@ impl Partition {
             layout.for_each_band(corners, |band| {
                 let place = take_place(&mut ends[band]);
                 bucketed[place] = (corners, index as u32);
-                // There are too many bands for the CPU to see that each is written in order.
+                // There are too many bands for the hardware prefetcher to notice that each is written in order.
                 prefetch(bucketed, place + 6);
             });
         }
@@ -50,7 +50,7 @@ pub(super) struct BandSorter<'a> {
     pub layout: Layout,
     pub partitions: &'a [Partition],
     pub starts: &'a [usize],
-    /// Entries that are not worth splitting between threads.
+    /// Work on this many entries or fewer is not worth splitting between threads.
     pub grain: usize,
 }
 
@@ -58,7 +58,7 @@ impl BandSorter<'_> {
     pub fn fill(&self, bands: Range<usize>, mut entries: EntriesMut, mut keys: [&mut [Key]; 2]) {
         let (first, length) = (self.starts[bands.start], self.starts[bands.end] - self.starts[bands.start]);
         if bands.len() > 1 && length > self.grain {
-            // Rounded up, so that the empty bands before an entry go all at once and the depth is logarithmic.
+            // Round up, so that a run of empty bands is split off in one step and the recursion depth is logarithmic.
             let half = first + length.div_ceil(2);
             let middle =
                 bands.start + 1 + self.starts[bands.start + 1..bands.end - 1].partition_point(|&start| start < half);
@@ -72,7 +72,7 @@ impl BandSorter<'_> {
         self.fill_here(bands, entries, keys);
     }
 
-    /// Apart from [`Self::fill`], so that the counts are not on the stack at every level of it.
+    /// Kept separate from [`Self::fill`], so that the counts are not on the stack at every level of its recursion.
     #[inline(never)]
     fn fill_here(&self, bands: Range<usize>, mut entries: EntriesMut, mut keys: [&mut [Key]; 2]) {
         let mut counts: Counts = [0; _];
@@ -94,7 +94,7 @@ impl BandSorter<'_> {
                 |place, &(corners, index)| entries.put(place, corners, index),
             );
         }
-        // The band is sparse, and takes several passes, which move only keys.
+        // The band is sparse, so the sort takes several passes. These move only the keys, not the boxes.
         (bucketed.clone().flatten().enumerate())
             .for_each(|(number, &(corners, _))| keys[number] = [layout.column_of(corners), number as u32]);
         let range =

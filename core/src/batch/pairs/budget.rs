@@ -3,30 +3,30 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
-/// What the plane sweep takes for an item.
+/// The plane sweep's cost per item.
 const ITEM: i64 = 192;
 
-/// What it takes for two shapes whose real boxes meet.
+/// The plane sweep's cost for a pair whose exact, unrounded bounding boxes overlap.
 const TRUE_CANDIDATE: i64 = 32;
 
-/// What the banded sweep wastes on two shapes whose boxes meet only once they are rounded to pixels.
+/// The banded sweep's wasted cost for a pair whose boxes overlap only after rounding to pixels.
 const FALSE_CANDIDATE: i64 = 8;
 
-/// What it takes to test one vector of boxes.
+/// The cost of testing one vector of boxes.
 const VECTOR: i64 = 2;
 
-/// What a thread spends between looks at the shared budget.
+/// How much a thread spends between checks of the shared budget.
 const INSTALMENT: i64 = 4096;
 
 /// Shared by all the sweeps of one call.
 pub(super) struct Budget {
     balance: AtomicI64,
-    /// Once set it stays set, since some share of the sweep has stopped short.
+    /// Once set, it stays set, because some part of the sweep has already stopped early.
     is_spent: AtomicBool,
 }
 
 impl Budget {
-    /// The plane sweep has one thread, so more threads make the bands worth more work.
+    /// The plane sweep is single-threaded, so the more threads there are, the more work the banded sweep may do.
     #[inline]
     pub fn new(items: usize, threads: usize) -> Self {
         Self { balance: AtomicI64::new(ITEM * items as i64 * threads as i64), is_spent: AtomicBool::new(false) }
@@ -46,7 +46,7 @@ impl Budget {
     }
 }
 
-/// The work of one share of a sweep that is not yet taken from the budget.
+/// The work that one part of a sweep has done but not yet charged to the budget.
 #[derive(Default)]
 pub(super) struct Meter(i64);
 

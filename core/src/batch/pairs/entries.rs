@@ -1,18 +1,18 @@
-//! Sorted boxes, each side in an array of its own so that they load into lanes.
+//! Sorted boxes, stored as one array per side so that they load straight into SIMD vectors.
 
 use super::layout::{Corners, Layout};
 use crate::simd::{Ints, MAX_LANES, prefetch};
 
-/// Neighbours that a vector of boxes is tested against at once: as many as have their answers in one word.
+/// The number of neighbours that a vector of boxes is tested against at once: as many as fit their results in a word.
 pub(super) const STEPS: usize = 64 / MAX_LANES;
 
-/// Entries after the last, for a sweep's vectors to hang over.
+/// Padding after the last entry, so that a sweep's vector loads can run past the end.
 const OVERHANG: usize = MAX_LANES + STEPS;
 
 /// Each entry is a box in a band.
 #[derive(Default)]
 pub(super) struct Entries {
-    /// Of their items.
+    /// The index of each entry's item.
     indices: Vec<u32>,
     /// Left, right, top and bottom.
     sides: [Vec<u32>; 4],
@@ -30,7 +30,7 @@ impl Entries {
         EntriesMut { indices: resized(&mut self.indices, length + OVERHANG), sides }.take(length)
     }
 
-    /// All of them, and the overhang.
+    /// All the entries, including the padding.
     #[inline(always)]
     pub fn view(&self) -> EntriesRef<'_> {
         let [left, right, top, bottom] = &self.sides;
@@ -38,7 +38,7 @@ impl Entries {
     }
 }
 
-/// With old contents left in it. It grows by an eighth more than is needed, where `Vec` would double.
+/// Resizes a buffer without clearing it. When it has to grow, it reserves an eighth extra, where `Vec` would double.
 pub(super) fn resized<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
     if length > buffer.capacity() {
         *buffer = Vec::new();
@@ -55,7 +55,7 @@ pub(super) struct EntriesMut<'a> {
 }
 
 impl EntriesMut<'_> {
-    /// Takes off the first `length` entries.
+    /// Splits off the first `length` entries, and returns them.
     #[inline(always)]
     pub fn take(&mut self, length: usize) -> Self {
         let [left, right, top, bottom] = &mut self.sides;
@@ -70,7 +70,8 @@ impl EntriesMut<'_> {
             (index, left, right, top, bottom);
     }
 
-    /// [`Self::fetch`] must follow. While the boxes are in the cache, the two are faster than [`Self::put`].
+    /// Stores only the index. Call [`Self::fetch`] afterwards. The two are faster than [`Self::put`] when the boxes are
+    /// in the cache.
     #[inline(always)]
     pub fn put_index(&mut self, place: usize, index: u32) {
         self.indices[place] = index;
@@ -86,7 +87,7 @@ impl EntriesMut<'_> {
         }
     }
 
-    /// Entries are put out of order, which the CPU cannot foresee.
+    /// Entries are written out of order, which the hardware prefetcher cannot predict.
     #[inline(always)]
     pub fn prefetch(&self) {
         for place in (0..self.indices.len()).step_by(16) {
@@ -129,7 +130,7 @@ impl<'a> EntriesRef<'a> {
     }
 }
 
-/// Boxes in lanes.
+/// One box per SIMD lane.
 #[derive(Clone, Copy)]
 pub(super) struct Boxes<I> {
     pub left: I,
@@ -146,7 +147,7 @@ impl<I: Ints> Boxes<I> {
             | (self.bottom.less_than(other.top) | other.bottom.less_than(self.top))
     }
 
-    /// The lanes in which `later`, and so every box after it in the band, starts past this one.
+    /// The lanes in which `later` starts to the right of this box, so that no later box in the band can overlap it.
     #[inline(always)]
     pub fn are_passed_by(self, later: Self, layout: Layout) -> u64 {
         self.right.less_than(layout.columns(later.left))

@@ -7,14 +7,14 @@ const FANOUT: usize = 8;
 /// The end of an interval that is not active, which no search reaches.
 const INACTIVE: f64 = f64::NEG_INFINITY;
 
-/// For each child, where its first interval starts and where the last of its active ones ends.
+/// For each child, the smallest start of its intervals, and the largest end of its active intervals.
 #[derive(Clone, Copy)]
 struct Node {
     starts: [f64; FANOUT],
     ends: [f64; FANOUT],
 }
 
-/// The leaves are the intervals in the order of their starts. A search costs a logarithm for each that it meets.
+/// The leaves are the intervals, sorted by start. A search takes O(log n) for each interval that it finds.
 #[derive(Default)]
 pub(super) struct IntervalTree {
     /// Level by level, from the leaves' parents up to the root.
@@ -55,12 +55,12 @@ impl IntervalTree {
         }
     }
 
-    /// Visits each active leaf that meets `interval`, ends included. It stays active if `visit` returns true.
+    /// Visits each active leaf that overlaps `interval`, ends included. A leaf stays active if `visit` returns true.
     pub fn retain_meeting(&mut self, interval: [f64; 2], mut visit: impl FnMut(usize) -> bool) {
         self.descend(self.levels.len() - 1, 0, interval, &mut visit);
     }
 
-    /// Gives the node's new latest end, if that may have changed.
+    /// Searches one node. Returns its new largest end, if that may have changed.
     fn descend(
         &mut self,
         level: usize,

@@ -6,8 +6,8 @@ use super::radix_sort::MAX_DIGIT_BITS;
 use crate::geom::Bounds;
 use crate::simd::Ints;
 
-/// A band is 2 to this power times a typical box's height: few boxes then lie in two, and few more share
-/// an x range than one vector tests.
+/// The log2 of a band's height divided by a typical box's height. At this ratio, few boxes lie in two bands, and the
+/// boxes that share an x range in a band mostly fit in one vector.
 const BAND_OVER_BOX: u32 = 4;
 
 /// There is at most one band for this many items.
@@ -29,7 +29,8 @@ pub(super) struct Corners {
 impl Corners {
     pub const EMPTY: Self = Self { left: u32::MAX, top: u32::MAX, right: 0, bottom: 0 };
 
-    /// For a box that is not empty. What lies past `i32` is put on its edge, where it can only meet too much.
+    /// `bounds` must not be empty. Coordinates are clamped to the `i32` range, which can add candidates but not lose
+    /// any.
     #[inline(always)]
     pub fn of(bounds: Bounds) -> Self {
         let Bounds { left, top, right, bottom } = bounds;
@@ -48,12 +49,12 @@ impl Corners {
     }
 }
 
-/// What choosing a layout needs to know of every box; a sample tells the rest.
+/// The totals over all boxes that are needed to choose a layout. Everything else is estimated from a sample.
 #[derive(Clone, Copy)]
 pub(super) struct Statistics {
     count: u64,
     heights: u64,
-    /// Of each side, in the order of [`Corners`]. Treating all four alike keeps them in one vector.
+    /// The minimum of each side, in the order of [`Corners`]. Treating all four alike keeps them in one vector.
     least: [u32; 4],
     most: [u32; 4],
 }
@@ -78,15 +79,15 @@ impl Statistics {
     }
 }
 
-/// Bands of one height. If the world needs more than `count`, they wrap round, so empty space costs nothing:
-/// boxes that share a band without being near are told apart by their y.
+/// Horizontal bands of equal height. If the world needs more than `count`, they wrap around, so empty space costs
+/// nothing. Distant boxes may then share a band, but the test of their y ranges rejects them.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     top: u32,
     height_log: u32,
     pub count: u32,
     wraps: bool,
-    /// Boxes are sorted only by columns about as wide as they are, which saves a pass of the sort.
+    /// Boxes are sorted by column, not by exact x, which saves a sorting pass. A column is about one box wide.
     column_log: u32,
     /// The first and last columns that boxes start in.
     columns: [u32; 2],
@@ -96,18 +97,18 @@ impl Layout {
     /// `statistics` are those of all the boxes of `lists`.
     pub fn new(statistics: Statistics, lists: &[&[Corners]]) -> Self {
         let Statistics { count, least: [least_left, _, top, _], most: [most_left, _, _, bottom], .. } = statistics;
-        // An odd stride, so that a list in which two kinds alternate shows both.
+        // Use an odd stride, so that the sample sees both kinds of item in a list where two kinds alternate.
         let stride = (count / SAMPLE) as usize | 1;
         let sample = || {
             lists.iter().flat_map(|boxes| boxes.iter().copied().step_by(stride)).filter(|corners| !corners.is_empty())
         };
-        // Means of logarithms give a typical size that a few giants do not move.
+        // Averaging logarithms gives a typical size that a few huge boxes do not skew.
         let log = |length: u32| u32::BITS - length.leading_zeros();
         let sums = sample().fold([0_u64; 3], |[sampled, widths, heights], Corners { left, right, top, bottom }| {
             [sampled + 1, widths + u64::from(log(right - left)), heights + u64::from(log(bottom - top))]
         });
         let [mut column_log, mut height_log] = [sums[1], sums[2]].map(|sum| ((sum / sums[0].max(1)) as u32).min(31));
-        // Columns twice as wide cost the sweep less than a second pass costs the sort.
+        // Double the column width if that saves a second sorting pass, which costs more than the extra sweeping.
         column_log += u32::from(most_left.saturating_sub(least_left) >> column_log >> MAX_DIGIT_BITS == 1);
         let columns = [least_left, most_left].map(|left| left >> column_log);
         height_log += BAND_OVER_BOX;
@@ -116,7 +117,7 @@ impl Layout {
             // Odd, so that things a power of two apart do not all wrap onto one band.
             let bands = needed.min((count / ITEMS_A_BAND) | 1);
             let layout = Self { top, height_log, count: bands as u32, wraps: bands < needed, column_log, columns };
-            // A box is in one band, one more if it straddles, and one more for each band's height that it has.
+            // A box is in one band, plus one if it straddles a boundary, plus one per full band height that it spans.
             let straddling =
                 sample().filter(|corners| layout.unwrapped(corners.top) != layout.unwrapped(corners.bottom));
             let extra =
@@ -140,7 +141,7 @@ impl Layout {
         (corners.left >> self.column_log) - self.columns[0]
     }
 
-    /// How many columns all the bands have together, unless they wrap.
+    /// The number of cells, which is bands × columns, or `None` if the bands wrap.
     pub fn cell_count(self) -> Option<u64> {
         (!self.wraps).then(|| u64::from(self.count) * self.column_count())
     }
@@ -154,7 +155,7 @@ impl Layout {
         [if corners.is_empty() { 1 } else { first }, if corners.is_empty() { 0 } else { last }]
     }
 
-    /// Where the column of each lane starts.
+    /// Rounds each lane's x down to the start of its column.
     #[inline(always)]
     pub fn columns<I: Ints>(self, lefts: I) -> I {
         lefts.and(I::splat(u32::MAX << self.column_log))

@@ -1,10 +1,11 @@
-//! Every overlapping pair in a crowd.
+//! Finding every overlapping pair in a list of shapes.
 //!
-//! Boxes are bucketed into horizontal bands and sorted by x in each. A sweep then tests each box against the few
-//! that start before it ends, in lanes, and the shapes of those that meet get the exact test.
+//! The broad phase buckets the bounding boxes into horizontal bands, and sorts each band by x. A SIMD sweep then tests
+//! each box against the few that start before it ends. Pairs whose boxes overlap go on to the exact test.
 //!
-//! Some crowds defeat that: shapes far smaller than a pixel, or many that share a band and a column without
-//! meeting. So the sweep has a budget, and when that is spent a plane sweep, which no layout defeats, starts again.
+//! That is slow for some inputs: shapes far smaller than a pixel, or many that share a band and a column without
+//! overlapping. So the sweep has a budget. If it runs out, the search restarts with a plane sweep, which has no such
+//! worst case.
 
 mod bands;
 mod bucket_sort;
@@ -30,15 +31,17 @@ use crate::Shape;
 use crate::shape::meet;
 use crate::simd::dispatch;
 
-/// Roughly what each step before the sweep takes for an item, all together.
+/// The estimated time per item of all the steps before the sweep.
 const NANOSECONDS_TO_SORT: u64 = 15;
 
-/// Finds every pair of shapes that overlap, afresh on each call: nothing to register, update or tune.
+/// Finds every pair of overlapping shapes in a list, or between two lists. It does both the broad phase and the exact
+/// tests from scratch on each call, so there is nothing to register, update or tune.
 ///
-/// In any layout and at any scale, the time follows the number of items and of pairs whose boxes meet.
+/// The time depends on the number of items and the number of pairs whose bounding boxes overlap, whatever the shapes'
+/// arrangement or scale.
 ///
-/// It keeps only buffers, so keep one between frames. They take under 100 bytes an item plus the pairs, or twice
-/// that if shapes are far smaller than a pixel or very unevenly spread.
+/// Keep one finder between frames, so that it can reuse its buffers. It stores nothing else. The buffers take under 100
+/// bytes per item, plus the pairs, or twice that if shapes are far smaller than a pixel or very unevenly spread.
 ///
 /// ```
 /// use hitmask::{Mask, PairFinder};
@@ -52,21 +55,22 @@ const NANOSECONDS_TO_SORT: u64 = 15;
 pub struct PairFinder {
     sides: [Bands; 2],
     fallback: [PlaneSweep; 2],
-    /// What each share of a sweep has found.
+    /// The pairs that each parallel part of a sweep has found.
     found: Vec<Vec<[u32; 2]>>,
     pairs: Vec<[u32; 2]>,
     spare: Vec<[u32; 2]>,
 }
 
 impl PairFinder {
-    /// A finder with no memory yet.
+    /// Creates a finder, without allocating.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The indices `[i, j]`, with `i < j`, of the items whose shapes overlap, sorted.
+    /// Returns the indices `[i, j]` of every pair of items whose shapes overlap. The pairs are sorted, and have `i <
+    /// j`.
     ///
-    /// `shape` may run more than once for an item, in any order, on any thread.
+    /// `shape` returns an item's shape. It may be called more than once per item, in any order, on any thread.
     ///
     /// # Panics
     /// If there are more than `u32::MAX` items.
@@ -74,10 +78,10 @@ impl PairFinder {
         self.find(&Items::new(items, shape), None)
     }
 
-    /// The indices `[i, j]` of each item of `first` and item of `second` whose shapes overlap, sorted.
-    /// Overlaps within either list cost nothing.
+    /// Returns every `[i, j]` for which the shapes of `first[i]` and `second[j]` overlap. The pairs are sorted.
+    /// Overlaps within either list are not tested, and cost nothing.
     ///
-    /// The closures may run more than once for an item, in any order, on any thread.
+    /// Each closure returns an item's shape. It may be called more than once per item, in any order, on any thread.
     ///
     /// # Panics
     /// If either list has more than `u32::MAX` items.
@@ -130,7 +134,7 @@ impl PairFinder {
         budget: &Budget,
     ) {
         let [own, other] = partners.sides().map(|side| &self.sides[side]);
-        // Even a short list is a long job if it is one pile.
+        // Even a short list takes a long time if its shapes are all piled together.
         let threads = if threads > 1 { threads } else { threads::worth(2 * own.sampled_tests(other)) };
         let shares = if threads > 1 { 8 * threads } else { 1 };
         let addresses = [first.addresses(), second.addresses()];
@@ -150,7 +154,8 @@ impl PairFinder {
         let Self { sides, fallback: [a, b], pairs, .. } = self;
         let (own, other) = (&sides[0], &sides[usize::from(second.is_some())]);
         pairs.clear();
-        // Rounding lets a vast circle overlap things outside its pixel box. The bands drop those, so this must too.
+        // Rounding can let a huge circle overlap things outside its pixel box. The banded sweep drops those pairs, so
+        // drop them here too.
         let keep = &mut |pair @ [i, j]: [u32; 2]| {
             let (i, j) = (i as usize, j as usize);
             if own.boxes()[i].meets(other.boxes()[j])
@@ -169,7 +174,7 @@ impl PairFinder {
         }
     }
 
-    /// `length` is that of the first list.
+    /// Sorts the pairs. `length` is the length of the first list.
     fn sort(&mut self, length: usize, threads: usize) {
         self.spare.resize(self.pairs.len(), [0; 2]);
         radix_sort::pairs(&mut self.pairs, &mut self.spare, [0, length.saturating_sub(1) as u32], threads);
@@ -180,7 +185,7 @@ fn threads_for(list: &dyn List) -> usize {
     let count = list.len();
     assert!(u32::try_from(count).is_ok(), "a PairFinder list holds at most u32::MAX items, and this has {count}");
     let to_place = if count > 0 { list.form(count / 2).nanoseconds_to_place() } else { 0 };
-    // The work is in several parallel steps, each of which has a wait at its end.
+    // Halve the estimate: the work is in several parallel steps, and the threads wait at the end of each.
     threads::worth(count as u64 * (NANOSECONDS_TO_SORT + to_place) / 2)
 }
 

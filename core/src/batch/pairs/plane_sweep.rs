@@ -1,4 +1,4 @@
-//! The k pairs of n real boxes that meet, in O((n + k) log n) whatever their layout and units.
+//! Finds the k overlapping pairs among n unrounded boxes in O((n + k) log n), whatever their arrangement or scale.
 //!
 //! A line sweeps along x, and an interval tree holds the y ranges of the boxes that it has reached.
 
@@ -31,7 +31,7 @@ impl PlaneSweep {
         self.active.reset(self.boxes.len(), |leaf| self.boxes[leaf].0[0].y);
     }
 
-    /// Visits the indices of each two boxes that meet, the lesser first.
+    /// Visits the indices of every pair of overlapping boxes, with the smaller index first.
     pub fn within(&mut self, visit: &mut dyn FnMut([u32; 2])) {
         for event in 0..self.events.len() {
             let (corners, i) = self.box_at(event);
@@ -40,7 +40,7 @@ impl PlaneSweep {
         }
     }
 
-    /// Visits the indices of each box of this list and box of `other` that meet.
+    /// Visits the indices of every overlapping pair of one box from this list and one from `other`.
     pub fn between(&mut self, other: &mut Self, visit: &mut dyn FnMut([u32; 2])) {
         let (mut own, mut theirs) = (0, 0);
         let left = |list: &Self, event: usize| list.events.get(event).map_or(f64::INFINITY, |&(left, _)| left);
@@ -68,8 +68,8 @@ impl PlaneSweep {
         self.active.activate(self.events[event].1 as usize, max.y);
     }
 
-    /// Visits the active boxes that meet one whose left side is on the line. Those that the line has left behind
-    /// are dropped as they are met, which saves sorting the right sides.
+    /// Visits the active boxes that overlap the given box, whose left side is on the sweep line. Boxes that the line
+    /// has passed are removed when a search finds them, which saves sorting the right sides.
     fn search(&mut self, [min, max]: [DVec2; 2], mut visit: impl FnMut(u32)) {
         self.active.retain_meeting([min.y, max.y], |leaf| {
             let ([_, their_max], index) = self.boxes[leaf];
@@ -82,7 +82,7 @@ impl PlaneSweep {
     }
 }
 
-/// Whether two real boxes share a point.
+/// Whether two unrounded boxes share a point.
 pub(super) fn boxes_meet([a_min, a_max]: [DVec2; 2], [b_min, b_max]: [DVec2; 2]) -> bool {
     a_min.max(b_min).cmple(a_max.min(b_max)).all()
 }

@@ -4,7 +4,7 @@ use crate::batch::threads;
 
 pub(super) const MAX_DIGIT_BITS: u32 = 12;
 
-/// Below this, clearing the counts costs more than comparing.
+/// With fewer items than this, a comparison sort is cheaper than clearing the counts.
 const LEAST_FOR_RADIX: usize = 40;
 
 /// Roughly what sorting takes for each pair.
@@ -24,13 +24,13 @@ pub(super) fn sizes_to_starts(counts: &mut [usize]) -> usize {
     counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start))
 }
 
-/// Takes the next place of the group that `next` counts.
+/// Returns a group's next free index, and advances it.
 #[inline(always)]
 pub(super) fn take_place(next: &mut usize) -> usize {
     std::mem::replace(next, *next + 1)
 }
 
-/// Gives each item of `parts` its place in the stable order of a digit that indexes `counts`.
+/// One stable counting-sort pass. Calls `put` with each item's sorted index. `digit` must be an index into `counts`.
 #[inline(always)]
 pub(super) fn pass<'a, T: 'a>(
     counts: &mut [usize],
@@ -55,7 +55,7 @@ pub(super) fn pass<'a, T: 'a>(
 /// Sorts by each item's first number, which is from `least` to `most`. `spare` is as long as `items`.
 pub(super) fn by_first(items: &mut [[u32; 2]], spare: &mut [[u32; 2]], [least, most]: [u32; 2], counts: &mut [usize]) {
     if items.len() < LEAST_FOR_RADIX {
-        return items.sort_unstable_by_key(|item| item[0]);
+        return sort_by_half(items, 0);
     }
     let bits = u32::BITS - (most - least).leading_zeros();
     let passes = bits.div_ceil(digit_bits(items.len()).min(counts.len().ilog2()));
@@ -71,7 +71,7 @@ pub(super) fn by_first(items: &mut [[u32; 2]], spare: &mut [[u32; 2]], [least, m
     }
 }
 
-/// [`by_first`] and then by the second number, in halves while that pays.
+/// Sorts by the first number and then by the second. Large inputs are split in two and sorted in parallel.
 pub(super) fn pairs(pairs: &mut [[u32; 2]], spare: &mut [[u32; 2]], range @ [least, most]: [u32; 2], parts: usize) {
     if parts.min(threads::worth(pairs.len() as u64 * NANOSECONDS_A_PAIR)) == 1 || least == most {
         by_first(pairs, spare, range, &mut [0; 1024]);
@@ -79,7 +79,7 @@ pub(super) fn pairs(pairs: &mut [[u32; 2]], spare: &mut [[u32; 2]], range @ [lea
     }
     let (middle, mut low, last) = (least.midpoint(most), 0, pairs.len() - 1);
     for (index, &pair) in pairs.iter().enumerate() {
-        // Both free ends get it, so that there is no branch; the wrong one is overwritten later.
+        // Write to both free ends to avoid a branch. The wrong copy is overwritten later.
         (spare[low], spare[last - (index - low)]) = (pair, pair);
         low += usize::from(pair[0] <= middle);
     }
@@ -98,7 +98,11 @@ fn settle_runs(mut pairs: &mut [[u32; 2]]) {
         let is_in_run = |pair: &&[u32; 2]| pair[0] == pairs[place][0];
         let start = place - pairs[..place].iter().rev().take_while(is_in_run).count();
         let end = place + pairs[place..].iter().take_while(is_in_run).count();
-        pairs[start..end].sort_unstable_by_key(|pair| pair[1]);
+        sort_by_half(&mut pairs[start..end], 1);
         pairs = &mut pairs[end..];
     }
+}
+
+fn sort_by_half(items: &mut [[u32; 2]], half: usize) {
+    items.sort_unstable_by_key(|item| item[half % 2]);
 }

@@ -12,13 +12,13 @@ use crate::bits::{low_bits, ones};
 use crate::shape::{Form, meet};
 use crate::simd::{Addresses, Ints, Kernel, MAX_LANES, Simd, dispatch};
 
-/// Pairs of boxes that wait for their exact tests, while the caller's items are fetched.
+/// The number of candidate pairs to collect before their exact tests, which gives time to prefetch the items.
 const BATCH: usize = 64;
 
-/// Pairs whose shapes are asked of the caller at a time.
+/// The number of pairs whose shapes are requested from the caller at a time.
 const GROUP: usize = 16;
 
-/// With no more lanes than this still at work, it is cheaper to finish their boxes one by one.
+/// When only this many lanes are still active, it is cheaper to finish their boxes one by one.
 const FEW_LANES: u32 = 1;
 
 /// Which boxes each box is tested against. A pair is found from whichever of the two comes first in x.
@@ -26,9 +26,9 @@ const FEW_LANES: u32 = 1;
 pub(super) enum Partners {
     /// Those after it in its own list.
     Later,
-    /// For a box of the first list, those of the second that start with it or after.
+    /// For a box of the first list, the boxes of the second that start in the same column or a later one.
     InSecond,
-    /// For a box of the second list, those of the first that start after it.
+    /// For a box of the second list, the boxes of the first that start in a later column.
     InFirst,
 }
 
@@ -48,17 +48,17 @@ pub(super) struct SweepAndPrune<'a> {
     pub partners: Partners,
     pub own: &'a Bands,
     pub other: &'a Bands,
-    /// Those of `own` to sweep.
+    /// The entries of `own` to sweep.
     pub entries: Range<usize>,
     pub first: &'a dyn List,
     pub second: &'a dyn List,
     pub addresses: [Addresses; 2],
     pub found: &'a mut Vec<[u32; 2]>,
-    /// The sweep stops short when this is spent.
+    /// The sweep stops early when this runs out.
     pub budget: &'a Budget,
 }
 
-/// Pairs of items whose boxes meet. It has room for one more word of them.
+/// Pairs of items whose boxes overlap. Beyond [`BATCH`], it has room for the 64 pairs that one step can add.
 struct Batch {
     pairs: [[u32; 2]; 2 * BATCH],
     count: usize,
@@ -73,7 +73,7 @@ struct Band<'a> {
     number: usize,
     own: EntriesRef<'a>,
     other: EntriesRef<'a>,
-    /// Of the band in `other`.
+    /// The end of the band in `other`.
     end: usize,
 }
 
@@ -114,8 +114,8 @@ impl Kernel for SweepAndPrune<'_> {
 }
 
 impl SweepAndPrune<'_> {
-    /// Sweeps a vector of `entries` together: each against the next, then each against the next but one, and
-    /// so on. Most boxes reach only a few others, which would leave most lanes of [`Self::one_box`] idle.
+    /// Sweeps one vector of `entries` together, testing each against the entry 1 ahead, then 2 ahead, and so on. Most
+    /// boxes overlap only a few others in x, which would leave most lanes of [`Self::one_box`] idle.
     #[inline(always)]
     fn side_by_side<I: Ints>(&mut self, band: Band, entries: Range<usize>, batch: &mut Batch) {
         let (first, boxes) = (entries.start, band.own.boxes::<I>(entries.start));
@@ -178,12 +178,12 @@ impl SweepAndPrune<'_> {
         self.addresses[0].prefetch_ends(pair[0] as usize);
         self.addresses[1].prefetch_ends(pair[1] as usize);
         batch.pairs[batch.count % (2 * BATCH)] = pair;
-        // Two boxes may share several bands; the one in which their overlap starts reports them.
+        // Two boxes may share several bands. Only the band that contains the top of their overlap reports them.
         let top = band.own.sides[2][entry].max(band.other.sides[2][partner]);
         batch.count += usize::from(band.layout.band_at(top) == band.number);
     }
 
-    /// Empties the batch if it has `least` pairs.
+    /// Runs the exact tests and empties the batch, if it has at least `least` pairs.
     #[inline(always)]
     fn test(&mut self, batch: &mut Batch, least: usize) {
         if batch.count >= least {
@@ -225,7 +225,8 @@ impl Kernel for ExactTests<'_, '_> {
             count += usize::from(overlaps);
         }
         found.extend_from_slice(&self.pairs[..count]);
-        // Only a sweep's last batch is short. Where few overlap, one pair speaks for the rest.
+        // Only a sweep's last batch is short, and it is not metered. If few pairs overlap, check one pair's unrounded
+        // boxes and assume that the rest are alike.
         if let Some(&[i, j]) = self.pairs.last().filter(|_| self.pairs.len() >= BATCH) {
             let are_true =
                 count >= BATCH / 4 || boxes_meet(first.form(i as usize).real_box(), second.form(j as usize).real_box());

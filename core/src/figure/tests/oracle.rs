@@ -1,4 +1,5 @@
-//! Random figures that are also known as unions of convex parts, and the plain distance between two such unions.
+//! The test oracle: random figures, each also described as a union of convex parts, and a simple distance between two
+//! such unions.
 
 use fastrand::Rng;
 use glam::{DMat2, DVec2};
@@ -38,7 +39,7 @@ const POLYGONS: [(&[Points], &[Points]); 6] = [
     ),
 ];
 
-/// Draws numbers: whole ones, which are full of ties, or any.
+/// Generates random numbers: either whole ones, which produce many ties, or arbitrary ones.
 pub struct Dice {
     pub rng: Rng,
     pub unit: f64,
@@ -129,7 +130,7 @@ impl Sample {
             &Owned::Rect(min, max) => Figure::Rect { min, max },
             &Owned::Circle(circle) => Figure::Circle(circle),
             &Owned::Capsule(capsule) => Figure::Capsule(capsule),
-            Owned::Polygon(polygon) => Figure::Polygon(polygon),
+            Owned::Polygon(polygon) => Figure::Polygon(polygon, DVec2::ZERO),
         }
     }
 

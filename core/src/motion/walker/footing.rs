@@ -1,9 +1,9 @@
-//! What can be stood on.
+//! Decides whether the body can stand where it is, or slips off.
 //!
-//! On pixels every slope is stairs, and each tread is level. So steepness is judged on the *profile*: the height at
-//! which the body would rest in each of the columns to either side. Ground is steep where the profile rises on one
-//! side and falls on the other, both beyond the limit. A long tread ends the profile, so a kerb, a ledge and the foot
-//! of a cliff are all level.
+//! On pixels every slope is a staircase, with level *treads* and vertical *risers*. So steepness is judged on the
+//! *profile*: the height at which the body would rest in each of the columns to either side. Ground is steep where the
+//! profile rises on one side and falls on the other, both beyond the slope limit. A long tread ends the profile, so a
+//! kerb, a ledge and the foot of a cliff all count as level.
 //!
 //! ```text
 //!           #####                  ##
@@ -12,44 +12,8 @@
 //!                               #####
 //! ```
 
-use super::travel::Walk;
-use crate::geom::Point;
-
-/// Columns of the profile on each side. With these, a slope a few degrees past the limit is seen to be.
-const COLUMNS: i64 = 16;
-
-/// A taller riser is a wall, and ends the profile. So does rising by this much in all.
-const TALLEST: i64 = 64;
-
-/// Treads up to this long can be part of any slope, since enlarged or rough art has them.
-const SHORT_TREAD: i64 = 2;
-const LONGEST_TREAD: i64 = 16;
-
-/// How far from the body the profile looks.
-pub(super) const PROFILE_REACH: Point = [COLUMNS + 2 * LONGEST_TREAD + 2, 2 * TALLEST + 2];
-
-/// The steepest ground that can be stood on.
-#[derive(Clone, Copy)]
-pub(super) struct Slope {
-    gradient: f64,
-    /// Its tallest riser, and the longest tread that a steeper slope has.
-    pub riser: i64,
-    pub tread: i64,
-}
-
-impl Slope {
-    pub fn new(radians: f32) -> Self {
-        // An `f32` cannot say an eighth of a turn exactly, and one in one should be just within that limit.
-        let gradient = libm::tan(radians.into()) * (1.0 - 1e-6);
-        let tread = (gradient.recip().ceil() as i64).clamp(SHORT_TREAD, LONGEST_TREAD);
-        Self { gradient, riser: (gradient.ceil() as i64).min(TALLEST), tread }
-    }
-
-    /// Whether no slope within the limit rises this much, wherever its steps fall.
-    fn is_exceeded(self, columns: i64, rise: i64) -> bool {
-        rise as f64 > (columns as f64 * self.gradient).ceil()
-    }
-}
+use super::rules::{COLUMNS, Slope, TALLEST};
+use super::walk::Walk;
 
 /// One side of a profile, as far as it keeps going one way in short treads.
 #[derive(Default)]
@@ -64,7 +28,7 @@ impl Walk<'_> {
         self.is_blocked(self.down()) && self.slip().is_none()
     }
 
-    /// How far aside a body that rests on something goes to slip off it and down a pixel; `None` if it stands.
+    /// The sideways move by which the body slips off its support and down one pixel, or `None` if it can stand there.
     pub fn slip(&self) -> Option<i64> {
         self.slip_down_slope().or_else(|| self.slip_past_bump())
     }
@@ -73,10 +37,10 @@ impl Walk<'_> {
         let (nudge, above_step) = (self.rules.nudge, -self.rules.down * self.rules.step_height.min(TALLEST));
         let toward_wall = |side: i64| {
             let gap = (0..nudge).find(|gap| self.hits_solid([side * (gap + 1), 0]))?;
-            // What can be stepped on to is no wall.
+            // Anything low enough to step on to is not a wall.
             self.hits_solid([side * (gap + 1), above_step]).then_some(())?;
             let aside = self.way_round(self.down(), nudge - gap, -side).filter(|aside| aside * side < 0)?;
-            // Ground that leads up to the wall is no bump.
+            // Ground that slopes up to the wall is not a bump.
             let riser = self.rules.slope.map_or(self.rules.step_height, |slope| slope.riser);
             let falls_clear = |out: i64| {
                 (1..=(riser * out).min(TALLEST) + 1)
@@ -89,7 +53,7 @@ impl Walk<'_> {
 
     fn slip_down_slope(&self) -> Option<i64> {
         let slope = self.rules.slope?;
-        // Each way, the columns to the end of the tread, and whether it rises there.
+        // The distance to the end of the tread on one side, and whether the ground rises there.
         let end_of_tread = |side: i64| {
             let end = |column: i64| {
                 let rises = self.is_blocked([side * column, 0]);
@@ -111,7 +75,8 @@ impl Walk<'_> {
         (is_too_tall && sides.iter().any(is_steep) && !sides.iter().any(is_gentle)).then_some(-uphill * to_edge)
     }
 
-    /// Follows the profile to one `side`, on which y goes by `vertical`. `None` once it is surely within the limit.
+    /// Follows the profile to one `side`, where y changes in the direction `vertical`. Returns `None` as soon as the
+    /// slope is certain to be within the limit.
     fn stretch(&self, side: i64, vertical: i64, slope: Slope) -> Option<Stretch> {
         let (rises, down) = (vertical != self.rules.down, self.rules.down);
         let (mut stretch, mut columns) = (Stretch::default(), 0);

@@ -1,24 +1,25 @@
-//! A body that is inside a solid: freeing it, or letting it wriggle while it is crushed.
+//! Handles a body that is inside a solid: pushes it out or, if it is crushed, limits how it can move.
 
 use super::Surroundings;
-use super::travel::{Walk, next_step};
+use super::rules::Rules;
+use super::walk::{Walk, next_step};
 use crate::Placed;
 use crate::bitmap::slab::{SLAB_ROWS, slab_of};
 use crate::geom::{Bounds, Point, difference};
 use crate::motion::obstacles::{Gather, Gathered, Obstacle, Obstacles};
 use crate::motion::push::{escape_within, mark_blocked, reaches};
 use crate::motion::sweep::first_block;
-use crate::shape::{Raster, shared};
+use crate::shape::{Raster, intersection};
 
 /// The shortest move within `max_push` that frees `body`.
 ///
-/// If it must keep its sides, the move enters no solid that the body is not in already. Where the shortest one would,
-/// only the four straight ways are tried.
-pub(super) fn escape(body: Placed, max_push: u32, around: &dyn Surroundings) -> Option<Point> {
+/// The move may not pass through a solid that the body does not already overlap, nor down through a one-way platform.
+/// When the shortest move would, only moves along the four axis directions are tried.
+pub(super) fn escape(body: Placed, rules: Rules, around: &dyn Surroundings) -> Option<Point> {
     let body = Raster::from(body);
-    for reach in reaches(max_push) {
+    for reach in reaches(rules.max_push as u32) {
         let (area, mut outcome) = (body.bounds().grown([reach; 2]), Outcome::LookFarther);
-        around.near(area, &mut |gather, _| outcome = look(body, reach, gather, around.keeps_sides()));
+        around.near(area, &mut |gather, _| outcome = look(body, reach, gather, rules));
         match outcome {
             Outcome::Freed(by) => return Some(by),
             Outcome::Trapped => return None,
@@ -34,22 +35,21 @@ enum Outcome {
     LookFarther,
 }
 
-fn look(body: Raster, reach: i64, gather: Gather, keeps_sides: bool) -> Outcome {
-    let (area, [solids, others]) = (body.bounds().grown([reach; 2]), &mut <[Gathered; 2]>::default());
+fn look(body: Raster, reach: i64, gather: Gather, rules: Rules) -> Outcome {
+    let (area, [solids, others, with_ledges]) = (body.bounds().grown([reach; 2]), &mut <[Gathered; 3]>::default());
     let solids = solids.read_only(gather, area, |obstacle| !obstacle.is_one_way);
     if !solids.block(body) {
         return Outcome::Freed([0, 0]);
     }
     let Some(shortest) = escape_within(reach, body, solids, 1) else { return Outcome::LookFarther };
-    if !keeps_sides {
-        return Outcome::Freed(shortest);
-    }
     let others = others.read_only(gather, area, |obstacle| !obstacle.is_one_way && !body.overlaps(obstacle.raster));
-    if first_block(body, shortest, others).is_none() {
+    let with_ledges = with_ledges.read_only(gather, area, |obstacle| !body.overlaps(obstacle.raster));
+    let in_the_way = |by: Point| if by[1] * rules.down > 0 && !rules.is_top_down { with_ledges } else { others };
+    if first_block(body, shortest, in_the_way(shortest)).is_none() {
         return Outcome::Freed(shortest);
     }
     let ways = [[0, -1], [-1, 0], [1, 0], [0, 1]].map(|step: Point| {
-        let block = first_block(body, step.map(|along| along * reach), others);
+        let block = first_block(body, step.map(|along| along * reach), in_the_way(step));
         let room = block.as_ref().map_or(reach, |block| block.from[0].abs() + block.from[1].abs());
         (first_free(body, step, room, solids), block.is_some())
     });
@@ -61,7 +61,7 @@ fn look(body: Raster, reach: i64, gather: Gather, keeps_sides: bool) -> Outcome 
 }
 
 /// The first of `room` steps along an axis at which `body` is free.
-fn first_free(body: Raster, step: Point, room: i64, solids: Obstacles) -> Option<Point> {
+pub(super) fn first_free(body: Raster, step: Point, room: i64, solids: Obstacles) -> Option<Point> {
     let stretch = SLAB_ROWS as i64;
     (1..=room).step_by(SLAB_ROWS).find_map(|first| {
         let offset = |steps: i64| step.map(|along| along * steps);
@@ -77,22 +77,22 @@ fn first_free(body: Raster, step: Point, room: i64, solids: Obstacles) -> Option
     })
 }
 
-/// Twice the distance, along `step`, from the middle of `body` to that of the pixels which it shares with `solid`.
+/// Twice the distance, along `step`, from the centre of `body` to the centre of its overlap with `solid`.
 fn off_center(body: Raster, solid: Raster, step: Point) -> i64 {
     let doubled = |bounds: Bounds| if step[0] == 0 { bounds.top + bounds.bottom } else { bounds.left + bounds.right };
-    (doubled(shared::bounds(&[body, solid], |_| true)) - doubled(body.bounds())).abs()
+    (doubled(intersection::bounds(&[body, solid], |_| true)) - doubled(body.bounds())).abs()
 }
 
 impl Walk<'_> {
-    /// Moves a crushed body by steps that enter nothing new, go no deeper, and do not go back against the push, which
-    /// went `toward` these signs. Gives what is left of `whole` if that frees it.
+    /// Moves a crushed body by up to `whole`, using only steps that enter no new solid, go no deeper, and do not oppose
+    /// the push, whose signs are `toward`. If the body comes free, returns the motion that remains.
     pub fn wriggle(&mut self, whole: Point, toward: Point) -> Option<Point> {
         let (mut rest, buried) = (whole, self.body.mask.count());
         while rest != [0, 0] {
             let (body, step) = (Raster::from(self.body), next_step(rest, whole));
             let goes_deeper = |obstacle: &Obstacle| {
-                let [before, after] = [body, body.moved(step)].map(|body| shared::area(&[body, obstacle.raster]));
-                // A thin wall shares as many pixels all the way through the body.
+                let [before, after] = [body, body.moved(step)].map(|body| intersection::area(&[body, obstacle.raster]));
+                // The overlap with a thin wall stays the same size as it crosses the body, so compare positions too.
                 let crosses =
                     || off_center(body.moved(step), obstacle.raster, step) < off_center(body, obstacle.raster, step);
                 !obstacle.is_one_way && (after > before || after == buried || after == before && after > 0 && crosses())

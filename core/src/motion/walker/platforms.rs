@@ -1,17 +1,23 @@
 //! Moving solids, which carry a body that stands on them and push one that is in their way.
 //!
-//! The frame is replayed from its start. Platforms that share a motion go as one, in a single sweep at any speed. If
-//! there are several motions, the frame is cut into ticks, in each of which they take turns.
+//! The frame is replayed from its start, by shifting the pixels that each platform had then. At the end those give way to
+//! its real pixels, and the body is put back on them. Platforms with the same motion move as a group, in a single sweep
+//! at any speed. If there are several groups, the frame is divided into ticks, and the groups take turns within each.
+
+use std::cell::Cell;
 
 use smallvec::SmallVec;
 
 use super::one_way::newly_enters;
-use super::travel::{Rules, Walk};
-use super::{Surroundings, kept_in_range};
+use super::rules::Rules;
+use super::seating::{FLICKER, Leeway};
+use super::walk::{Walk, kept_in_range};
+use super::{Platform, Stance, Surroundings};
 use crate::Placed;
-use crate::geom::{Bounds, Point, difference};
-use crate::motion::obstacles::{Gather, Gathered, Obstacle, Obstacles};
+use crate::geom::{Bounds, Point, difference, widen};
+use crate::motion::obstacles::{Gather, Gathered, NORMAL_RADIUS, Obstacle, Obstacles};
 use crate::motion::sweep::first_block;
+use crate::pool::Scratch;
 use crate::shape::Raster;
 
 /// Up to this speed, platforms with different motions take turns a pixel at a time.
@@ -20,24 +26,20 @@ const MAX_TICKS: i64 = 64;
 /// How deep in a platform a body can be, and still be standing on it.
 const SUNK: i64 = 4;
 
-/// An obstacle where it ends, and the move that took it there.
-#[derive(Clone, Copy)]
-pub(crate) struct Platform<'a> {
-    pub obstacle: Obstacle<'a>,
-    pub motion: Point,
-}
-
 impl<'a> Platform<'a> {
-    /// Where it is when it has gone so far.
+    /// The platform as it is after making `done` of its motion.
     fn after(&self, done: Point) -> Obstacle<'a> {
-        Obstacle { raster: self.obstacle.raster.moved(difference(done, self.motion)), ..self.obstacle }
+        Obstacle { raster: self.start.raster.moved(done), ..self.start }
     }
 
-    /// Whether it starts under `body`, or runs into it.
+    /// Whether it starts under `body`, runs into it, or ends in it.
     pub(super) fn touches(&self, body: Placed, rules: Rules) -> bool {
         let (body, start) = (Raster::from(body), self.after([0, 0]));
-        body.bounds().grown([1, 1]).may_meet(start.raster.bounds().swept(Bounds::spanning([0, 0], self.motion)))
+        body.bounds()
+            .grown([1, 1])
+            .may_meet(start.raster.bounds().swept(Bounds::spanning([0, 0], self.motion)).union(self.end.bounds()))
             && (supports(start, body, rules)
+                || body.overlaps(self.end)
                 || first_block(body, self.motion.map(|along| -along), Obstacles::one(&start)).is_some())
     }
 }
@@ -47,34 +49,49 @@ fn supports(obstacle: Obstacle, body: Raster, rules: Rules) -> bool {
     match obstacle.is_one_way {
         _ if rules.is_top_down => false,
         true => newly_enters(body, down, obstacle.raster, rules.down),
-        // One that has turned or grown a little into the body's feet still carries it.
+        // A platform that has rotated or grown slightly into the body's feet still carries it.
         false if body.overlaps(obstacle.raster) => is_sunk(body, [0, -rules.down], obstacle, rules),
         false => body.moved(down).overlaps(obstacle.raster),
     }
 }
 
-/// Whether a body that is in `obstacle` is only just in its `side`, and was not crushed there.
+/// Whether a body overlaps `obstacle` only slightly, on the given `side`, and was not crushed into it.
 fn is_sunk(body: Raster, side: Point, obstacle: Obstacle, rules: Rules) -> bool {
     !rules.is_crushed && !body.moved(side.map(|along| along.signum() * SUNK)).overlaps(obstacle.raster)
 }
 
-/// Where the platforms leave `body`; and if one squeezed it, the signs of that push.
-pub(super) fn ride<'a>(body: Placed<'a>, rules: Rules, around: &dyn Surroundings) -> (Placed<'a>, Option<[i8; 2]>) {
+/// What the first part of a step did to a body.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Carried {
+    pub by: Point,
+    /// The signs of the push that crushed it, if one did.
+    pub squeezed_toward: Option<[i8; 2]>,
+    /// If it was standing, how far it may be moved to keep its ground should it have to be freed.
+    pub leeway: Option<Leeway>,
+}
+
+/// Puts `body` back on the ground that `stance` remembers, and lets the platforms move it.
+pub(super) fn ride(body: Placed, stance: Option<Stance>, rules: Rules, around: &dyn Surroundings) -> Carried {
     // A platform can push the body into the path of another, so the area grows until it holds all that can touch it.
-    let (mut area, mut outcome) = (body.pixel_bounds().grown([1, 1]), None);
+    let (mut area, mut outcome) = (body.pixel_bounds().grown([2 * FLICKER + NORMAL_RADIUS; 2]), None);
     while outcome.is_none() {
-        around.near(area, &mut |gather, platforms| {
+        around.near(area, &mut |gather, moving| {
+            let (mut platforms, reach) = (Scratch::default(), Cell::new(area));
+            moving.iter().for_each(|&platform| platforms.push(platform));
             let mut ride =
-                Ride { body, rules, gather, platforms, moves: SmallVec::new(), reach: area, squeezed_toward: None };
+                Ride { body, rules, gather, platforms, moves: SmallVec::new(), reach, squeezed_toward: None };
+            let leeway = stance.and_then(|stance| ride.adapt_to_body(stance));
+            ride.spare_bystander();
             ride.replay();
-            if area.holds(ride.reach) {
-                outcome = Some((difference(ride.body.position, body.position), ride.squeezed_toward));
+            let leeway = leeway.or(ride.meet_real_ends());
+            if area.holds(ride.reach.get()) {
+                let by = difference(ride.body.position, body.position);
+                outcome = Some(Carried { by, squeezed_toward: ride.squeezed_toward, leeway });
             }
-            area = ride.reach;
+            area = ride.reach.get();
         });
     }
-    let (by, squeezed_toward) = outcome.unwrap_or_default();
-    (body.moved(by), squeezed_toward)
+    outcome.unwrap_or_default()
 }
 
 /// A motion that some platforms share, and how much of it they have made.
@@ -88,17 +105,84 @@ struct Ride<'r, 'a, 'b> {
     body: Placed<'b>,
     rules: Rules,
     gather: Gather<'r, 'a>,
-    platforms: &'r [Platform<'r>],
+    platforms: Scratch<Platform<'r>>,
     moves: SmallVec<[Move; 8]>,
-    /// A box round all that has been looked at.
-    reach: Bounds,
+    /// A bounding box of every area that has been queried.
+    reach: Cell<Bounds>,
     squeezed_toward: Option<[i8; 2]>,
 }
 
 impl Ride<'_, '_, '_> {
+    /// Keeps a body that has changed on the ground, and on any ledge that it has grown into. Returns the leeway that
+    /// it has for this, if it was standing.
+    fn adapt_to_body(&mut self, stance: Stance) -> Option<Leeway> {
+        let (rules, growth) = (self.rules, stance.growth(self.body.mask, self.rules.down));
+        let bounds = self.body.pixel_bounds();
+        let leeway = stance.foothold.map(widen).and_then(|foothold| {
+            let area = Bounds::new(foothold, [1, 1]).grown([NORMAL_RADIUS + 1; 2]);
+            self.among(area, None, |obstacles| {
+                let walk = Walk::new(self.body, obstacles, rules);
+                let reach = rules.seating_step() + walk.unevenness(foothold)?;
+                // The limit on pushing is for solids that move into the body, not for a body that grows.
+                let rise = (reach + growth.max(0)).min(rules.max_push.max(growth).max(rules.seating_step()));
+                Some(Leeway { rise, drop: if rules.is_rising { 0 } else { reach } })
+            })
+        });
+        let slope_rise =
+            self.among(bounds, None, |obstacles| Walk::new(self.body, obstacles, rules).slope_rise(stance));
+        let aside = if slope_rise > 0 { NORMAL_RADIUS } else { 1 };
+        let area = bounds.grown([aside, growth.max(0) + slope_rise + leeway.map_or(0, Leeway::most) + 1]);
+        self.body = self.body.moved(self.among(area, None, |obstacles| {
+            let mut walk = Walk::new(self.body, obstacles, rules);
+            walk.rise_after_change(stance, slope_rise);
+            walk.take(leeway.and_then(|leeway| walk.seat(leeway)).unwrap_or_default());
+            difference(walk.body.position, self.body.position)
+        }));
+        leeway
+    }
+
+    /// Makes each platform that went around the body keep its distance, by moving as the body's carrier does.
+    fn spare_bystander(&mut self) {
+        if self.platforms.is_empty() {
+            return;
+        }
+        let (body, rules, carried) = (self.body, self.rules, self.carrier().unwrap_or_default());
+        for platform in self.platforms.iter_mut() {
+            if platform.went_around(body, carried) && !supports(platform.start, body.into(), rules) {
+                (platform.start.raster, platform.motion) = (platform.end.moved(difference([0, 0], carried)), carried);
+            }
+        }
+    }
+
+    /// Moves the body from the platforms' shifted pixels on to their real ones. Returns its leeway if it is a rider.
+    fn meet_real_ends(&mut self) -> Option<Leeway> {
+        let (body, rules) = (Raster::from(self.body), self.rules);
+        if self.platforms.is_empty() || self.squeezed_toward.is_some() || rules.is_top_down {
+            return None;
+        }
+        let under = self
+            .platforms
+            .iter()
+            .filter(|it| supports(it.after(it.motion), body, rules))
+            .min_by_key(|it| it.start.rank);
+        let reach = FLICKER.max(rules.seating_step());
+        let (area, gathered) = (body.bounds().grown([2, 2 * reach + 1]), &mut Gathered::default());
+        self.reach.set(self.reach.get().union(area));
+        let mut walk = Walk::new(self.body, gathered.read_only(self.gather, area, |_| true), rules);
+        let was_above = |ledge: &Obstacle, _| {
+            self.platforms.iter().any(|it| it.start.rank == ledge.rank && !body.overlaps(it.after(it.motion).raster))
+        };
+        walk.rise_on_to_ledge(reach, was_above);
+        if let Some(under) = under {
+            walk.take(walk.seat_rider(if under.motion[0] < 0 { -1 } else { 1 }).unwrap_or_default());
+        }
+        self.body = self.body.moved(difference(walk.body.position, self.body.position));
+        under.map(|_| Leeway { rise: reach, drop: if rules.is_rising { 0 } else { reach } })
+    }
+
     fn replay(&mut self) {
-        for &Platform { motion, .. } in self.platforms {
-            if self.moves.iter().all(|known| known.motion != motion) {
+        for &Platform { motion, .. } in self.platforms.iter() {
+            if motion != [0, 0] && self.moves.iter().all(|known| known.motion != motion) {
                 self.moves.push(Move { motion, done: [0, 0] });
             }
         }
@@ -106,11 +190,10 @@ impl Ride<'_, '_, '_> {
         let ticks = if self.moves.len() > 1 { fastest.min(MAX_TICKS) } else { 1 };
         for tick in 1..=ticks {
             let carrier = self.carrier();
-            // What makes way goes first, then what pushes, and last what carries.
-            let turn = |(number, &it): (usize, &Move)| (carrier == Some(it.motion), self.is_pushing(it), number);
-            let mut turns: SmallVec<[_; 8]> = self.moves.iter().enumerate().map(turn).collect();
-            turns.sort_unstable();
-            for (.., number) in turns {
+            // Platforms that move out of the way go first, then those that push, and last the one that carries.
+            let turn = |&it: &Move| 2 * u8::from(carrier == Some(it.motion)) + u8::from(self.is_pushing(it));
+            let turns: &SmallVec<[u8; 8]> = &self.moves.iter().map(turn).collect();
+            for number in (0..4).flat_map(|turn| (0..turns.len()).filter(move |&number| turns[number] == turn)) {
                 let Move { motion, done } = self.moves[number];
                 let goal = motion.map(|along| along * tick / ticks);
                 if goal != done {
@@ -127,26 +210,26 @@ impl Ride<'_, '_, '_> {
         self.platforms.iter().any(|it| it.motion == motion && behind.overlaps(it.after(done).raster))
     }
 
-    /// Runs `work` among the obstacles in `area` where they are at this moment, but for those that move by `left_out`.
-    fn among<R>(&mut self, area: Bounds, left_out: Option<Point>, work: impl FnOnce(Obstacles) -> R) -> R {
-        self.reach = self.reach.union(area);
+    /// Calls `work` with the obstacles in `area`, as they are at this tick. Platforms whose motion is `left_out` are
+    /// skipped.
+    fn among<R>(&self, area: Bounds, left_out: Option<Point>, work: impl FnOnce(Obstacles) -> R) -> R {
+        self.reach.set(self.reach.get().union(area));
         let (still, now) = (&mut Gathered::default(), &mut Gathered::default());
-        let still = still
-            .read_only(self.gather, area, |it| self.platforms.iter().all(|moving| moving.obstacle.index != it.index));
+        let still =
+            still.read_only(self.gather, area, |it| self.platforms.iter().all(|moving| moving.start.index != it.index));
         let moving =
             self.platforms.iter().filter(|it| Some(it.motion) != left_out).map(|it| it.after(self.done(it.motion)));
         work(now.of(still.near(area).copied().chain(moving)))
     }
 
     fn done(&self, motion: Point) -> Point {
-        self.moves.iter().find(|it| it.motion == motion).map_or(motion, |it| it.done)
+        self.moves.iter().find(|it| it.motion == motion).map_or([0, 0], |it| it.done)
     }
 
-    /// The motion of the support that rises most, and then has the least key.
-    fn carrier(&mut self) -> Option<Point> {
-        let (body, rules, platforms) = (Raster::from(self.body), self.rules, self.platforms);
-        let motion =
-            |index: usize| platforms.iter().find(|it| it.obstacle.index == index).map_or([0, 0], |it| it.motion);
+    /// The motion of the support that rises most. Ties go to the smallest key.
+    fn carrier(&self) -> Option<Point> {
+        let (body, rules, platforms) = (Raster::from(self.body), self.rules, &self.platforms);
+        let motion = |index: usize| platforms.iter().find(|it| it.start.index == index).map_or([0, 0], |it| it.motion);
         let area = body.bounds().grown([1, 1]);
         self.among(area, None, |obstacles| {
             let under = obstacles.near(area).filter(|&&obstacle| supports(obstacle, body, rules));
@@ -154,16 +237,16 @@ impl Ride<'_, '_, '_> {
         })
     }
 
-    /// Takes the platforms of one move on `by` so much, and the body with them from where they meet it.
+    /// Moves one group of platforms by `by`, and moves the body with them from the point at which they reach it.
     fn advance(&mut self, Move { motion, done }: Move, by: Point, carries: bool) {
         let (start, rules, group) = (self.body, self.rules, &mut Gathered::default());
         let members = self.platforms.iter().filter(|it| it.motion == motion).map(|it| it.after(done));
-        // A body that has turned or grown a little into the front of one goes with it.
+        // A body that has rotated or grown slightly into the front of a platform moves with it.
         let has_sunk = |it: Obstacle| {
             !it.is_one_way && Raster::from(start).overlaps(it.raster) && is_sunk(start.into(), by, it, rules)
         };
         let takes_along = carries || self.squeezed_toward.is_none() && members.clone().any(has_sunk);
-        // Otherwise, what the body is already in pushes it no farther. A one-way platform only lifts.
+        // Otherwise, a platform that already overlaps the body does not push it. A one-way platform can only lift it.
         let lifts = by[1] * rules.down < 0 && !rules.is_top_down;
         let group =
             group.of(members.filter(|it| (lifts || !it.is_one_way) && !Raster::from(start).overlaps(it.raster)));
@@ -197,7 +280,7 @@ impl Ride<'_, '_, '_> {
         if lag != [0, 0] && meeting(start.moved(difference(push, by)), lag, solids) != [0, 0] {
             // It may only have been lifted over a step, and have come down behind.
             let end = Raster::from(self.body.moved(by.map(|along| -along)));
-            let is_behind = lag[0] * push[0] > 0 || lag[1] * push[1] > 0;
+            let is_behind = (0..2).any(|axis| lag[axis].signum() * push[axis].signum() > 0);
             if (is_behind || solids.block(end))
                 && !(carries && self.climbs(Walk::new(start, solids, rules), lag, motion))
             {
@@ -206,8 +289,8 @@ impl Ride<'_, '_, '_> {
         }
     }
 
-    /// Lifts a rider that is held back by `lag` over the ground that passes under it, if it could walk that way.
-    /// `on_deck` is where it was on the platforms of `motion`.
+    /// When an obstacle holds a rider back by `lag`, lifts it over the platform passing beneath, provided that it could
+    /// walk that way. `on_deck` is its earlier position on the platforms that move by `motion`.
     fn climbs(&mut self, mut on_deck: Walk, lag: Point, motion: Point) -> bool {
         let (start, body, rules) = (on_deck.body.position, self.body, self.rules);
         on_deck.be_shoved([-lag[0], 0]);
@@ -224,7 +307,7 @@ impl Walk<'_> {
     /// Moves by as much of `rest` as there is room for, sliding along what is in the way and over small steps.
     fn be_shoved(&mut self, mut rest: Point) {
         if self.hits_solid([0, 0]) {
-            // It is in something that turned or grew. Freeing comes later, and must find it on the same side.
+            // It is inside something that rotated or grew. It is freed later, and must still be on the same side then.
             let Some(left) = self.wriggle(rest, [0, 0]) else { return };
             rest = left;
         }

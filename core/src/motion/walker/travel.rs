@@ -1,98 +1,23 @@
-//! A walker's own move, seen from the side.
+//! A walker's own move in a side-view game.
 
-use std::f32::consts::FRAC_PI_2;
-
-use super::footing::{PROFILE_REACH, Slope};
-use super::probes::Probes;
-use super::{Surface, Surfaces, Walker, kept_in_range};
-use crate::Placed;
-use crate::geom::{Bounds, Point, difference, saturate};
-use crate::motion::normal;
-use crate::motion::obstacles::{Obstacle, Obstacles};
-use crate::motion::search::BlockedStep;
+use super::freeing::first_free;
+use super::rules::Rules;
+use super::walk::{Walk, kept_in_range};
+use super::{Surfaces, Surroundings};
+use crate::geom::Point;
+use crate::motion::obstacles::Gathered;
 use crate::motion::sweep::first_block;
 use crate::shape::Raster;
 
-const MAX_NUDGE: u32 = 64;
+/// Up to this height, a step is tried pixel by pixel.
+const FEW_HEIGHTS: i64 = 32;
 
-/// Farther than any two obstacles are apart, and far from overflowing.
-const FAR: i64 = 1 << 40;
-
-/// A walker's options, as the algorithms use them.
-#[derive(Clone, Copy)]
-pub(crate) struct Rules {
-    /// The sign of y toward the ground.
-    pub(super) down: i64,
-    pub(super) step_height: i64,
-    pub(super) slope: Option<Slope>,
-    pub(super) nudge: i64,
-    pub(super) steps_in_air: bool,
-    pub(super) is_top_down: bool,
-    /// Whether it began the frame crushed.
-    pub(super) is_crushed: bool,
-}
-
-impl Rules {
-    pub(super) fn of(walker: &Walker) -> Self {
-        Self {
-            down: if walker.is_y_up { -1 } else { 1 },
-            step_height: walker.step_height.into(),
-            slope: (walker.max_slope < FRAC_PI_2).then(|| Slope::new(walker.max_slope)),
-            nudge: walker.corner_nudge.min(MAX_NUDGE).into(),
-            steps_in_air: walker.steps_in_air,
-            is_top_down: walker.is_top_down,
-            is_crushed: walker.crushed_toward.is_some(),
-        }
-    }
-
-    /// The most that one pixel sideways can raise or lower the body on the ground.
-    pub(super) fn climb(self) -> i64 {
-        self.step_height.max(self.slope.map_or(0, |slope| slope.riser))
-    }
-
-    /// A box round all that a body in `bounds` can touch, or look at, as it moves by `motion`.
-    pub(super) fn reach(self, bounds: Bounds, motion: Point) -> Bounds {
-        let climb = self.climb().max(self.nudge);
-        let slip = if self.is_top_down { climb } else { self.nudge.max(self.slope.map_or(0, |slope| slope.tread)) };
-        let aside =
-            [(slip, motion[1]), (climb, motion[0])].map(|(each, steps)| each.saturating_mul(steps.abs() + 2).min(FAR));
-        let looked = if self.slope.is_some() || self.nudge > 0 { PROFILE_REACH } else { [3, 2] };
-        bounds.swept(Bounds::spanning([0, 0], motion)).grown(aside).grown(looked)
-    }
-}
-
-/// A body among obstacles. Unless it is crushed it is free of the solid ones, and stays so.
-#[derive(Clone, Copy)]
-pub(super) struct Walk<'a> {
-    pub body: Placed<'a>,
-    pub obstacles: Obstacles<'a>,
-    pub rules: Rules,
-    pub has_one_way: bool,
-    /// The axes on which a move seen from above was stopped.
-    pub stopped: [bool; 2],
-    probes: Option<&'a Probes>,
-}
-
-impl<'a> Walk<'a> {
-    pub fn new(body: Placed<'a>, obstacles: Obstacles<'a>, rules: Rules) -> Self {
-        Self {
-            body,
-            obstacles,
-            rules,
-            has_one_way: !rules.is_top_down && obstacles.has_one_way(),
-            stopped: [false; 2],
-            probes: None,
-        }
-    }
-
-    pub fn remembering(self, probes: &'a Probes) -> Self {
-        Self { probes: Some(probes), ..self }
-    }
-
-    /// Each turn of the loop uses up a pixel of `rest`, or all of one axis. `heading` has the signs of the motion.
-    pub fn travel(&mut self, mut rest: Point, heading: Point) -> Surfaces {
+impl Walk<'_> {
+    /// Moves by `rest`. Each iteration uses up one pixel of it, or all of one axis. `heading` holds the motion's signs.
+    pub fn travel(&mut self, mut rest: Point, heading: Point, around: &dyn Surroundings) -> Surfaces {
         let (down, up, mut wall, mut ceiling) = (self.down(), self.up(), None, None);
         while rest != [0, 0] {
+            around.pass(self.body.position);
             let follows_ground = heading[1] != up[1] && self.is_on_ground();
             let step = if follows_ground {
                 rest[1] = 0;
@@ -100,6 +25,7 @@ impl<'a> Walk<'a> {
             } else {
                 self.advance(&mut rest)
             };
+            around.pass(self.body.position);
             if step[0] == 0 {
                 let slip =
                     if step == up { self.nudge(up, heading[0]) } else { (step == down).then(|| self.slip()).flatten() };
@@ -123,7 +49,7 @@ impl<'a> Walk<'a> {
         }
         let under = self.surface(down);
         let is_ground = under.is_some() && self.slip().is_none();
-        // A move of less than a pixel has pressed on nothing yet, and contacts should not flicker at slow speeds.
+        // A sub-pixel move has not hit anything yet. Look a pixel ahead, so that contacts do not flicker at low speeds.
         let pressed = || {
             (heading[0] != 0 && self.stride(heading[0], is_ground).is_none()).then(|| self.surface([heading[0], 0]))?
         };
@@ -136,28 +62,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Moves along the line of `rest`, taking that off it. Gives the step that is blocked, or zeros at the end.
-    pub fn advance(&mut self, rest: &mut Point) -> Point {
-        let whole = *rest;
-        while *rest != [0, 0] {
-            let Some(BlockedStep { from, to, obstacle }) = first_block(self.body.into(), *rest, self.obstacles) else {
-                self.take(std::mem::take(rest));
-                break;
-            };
-            self.take(from);
-            *rest = difference(*rest, from);
-            // Within a one-way platform it goes a pixel at a time.
-            let step = if from == to { next_step(*rest, whole) } else { difference(to, from) };
-            if !obstacle.is_one_way && from != to || self.is_blocked(step) {
-                return step;
-            }
-            self.take(step);
-            *rest = difference(*rest, step);
-        }
-        [0, 0]
-    }
-
-    /// The move of one pixel sideways with the least climb, if there is one.
+    /// The move of one pixel sideways that needs the smallest climb, or `None` if the way is blocked.
     pub fn stride(&self, sideways: i64, is_grounded: bool) -> Option<Point> {
         let Rules { down, step_height, nudge, steps_in_air, .. } = self.rules;
         if !self.is_blocked([sideways, 0]) {
@@ -171,17 +76,13 @@ impl<'a> Walk<'a> {
         } else {
             nudge
         };
-        let heights = (1..=self.rules.climb().max(kerb)).map(|height| -down * height);
-        let climb = heights
-            .take_while(|&y| self.stays_in_range([0, y]) && !self.hits_solid([0, y]))
-            .map(|y| [sideways, y])
-            .find(|&stride| !self.is_blocked(stride));
+        let climb = self.least_climb(sideways, self.rules.climb().max(kerb));
         let is_allowed = |&stride: &Point| {
             let there = self.moved(stride);
-            // More than a kerb is climbed only as part of a slope: one that goes on ahead, or has risen behind.
+            // A rise taller than a kerb is climbed only as part of a slope, which continues ahead or behind.
             let is_slope =
                 || there.is_blocked([2 * sideways, 0]) || is_grounded && !self.is_blocked([-2 * sideways, down]);
-            // And nothing is climbed from which it would slip back.
+            // It never climbs to a position from which it would slip back.
             (stride[1].abs() <= kerb || is_slope()) && there.slip().is_none_or(|aside| aside * sideways > 0)
         };
         let ducked = || {
@@ -193,26 +94,21 @@ impl<'a> Walk<'a> {
         climb.filter(is_allowed).or_else(|| (!self.hits_solid([sideways, 0])).then_some([sideways, 0])).or_else(ducked)
     }
 
-    /// How far aside the body must go, by at most `reach`, for `step` to be free. Of two equal ways it takes that of
-    /// `preferred`, and neither if that is zero, so that a mirrored level gives a mirrored path.
-    pub fn way_round(&self, step: Point, reach: i64, preferred: i64) -> Option<i64> {
-        let across = |aside: i64| if step[0] == 0 { [aside, 0] } else { [0, aside] };
-        let mut is_open = [true; 2];
-        for distance in 1..=reach {
-            let [back, forth] = [0, 1].map(|side| {
-                let aside = across([-distance, distance][side]);
-                is_open[side] = is_open[side] && self.stays_in_range(aside) && !self.hits_solid(aside);
-                is_open[side] && !self.moved(aside).is_blocked(step)
-            });
-            match (back, forth) {
-                (true, true) => return (preferred != 0).then_some(preferred * distance),
-                (true, false) => return Some(-distance),
-                (false, true) => return Some(distance),
-                (false, false) if is_open == [false; 2] => return None,
-                (false, false) => {}
-            }
+    /// The move sideways with the least rise, up to `most`, that is not blocked and has room above the body.
+    fn least_climb(&self, sideways: i64, most: i64) -> Option<Point> {
+        let raised = |height: i64| [0, -self.rules.down * height];
+        let has_room = |&by: &Point| self.stays_in_range(by) && !self.hits_solid(by);
+        let mut low = (1..=most.min(FEW_HEIGHTS)).map(raised).take_while(has_room).map(|[_, y]| [sideways, y]);
+        let stride = low.find(|&stride| !self.is_blocked(stride));
+        if stride.is_some() || most <= FEW_HEIGHTS {
+            return stride;
         }
-        None
+        let (body, gathered) = (Raster::from(self.body), &mut Gathered::default());
+        let solids = gathered.of(self.obstacles.all().iter().copied().filter(|it| !it.is_one_way));
+        let room = first_block(body, raised(most), solids).map_or(most, |block| block.from[1].abs());
+        let lowest = first_free(body.moved([sideways, 0]), raised(1), room, solids)?[1].abs();
+        let strides = (lowest..=room).map(|height| [sideways, raised(height)[1]]);
+        strides.take_while(|&stride| self.stays_in_range(stride)).find(|&stride| !self.is_blocked(stride))
     }
 
     fn nudge(&self, step: Point, preferred: i64) -> Option<i64> {
@@ -229,56 +125,4 @@ impl<'a> Walk<'a> {
             self.body = dropped.body;
         }
     }
-
-    pub fn down(&self) -> Point {
-        [0, self.rules.down]
-    }
-
-    pub fn up(&self) -> Point {
-        [0, -self.rules.down]
-    }
-
-    pub fn take(&mut self, by: Point) {
-        self.body = self.body.moved(by);
-    }
-
-    pub fn moved(&self, by: Point) -> Self {
-        Self { body: self.body.moved(by), ..*self }
-    }
-
-    /// Past the ends of `i32`, the position that is reported would not be the one that is free.
-    fn stays_in_range(&self, by: Point) -> bool {
-        Bounds::I32.contains(self.body.moved(by).position)
-    }
-
-    pub fn hits_solid(&self, by: Point) -> bool {
-        let body = self.body.moved(by);
-        let probe = || self.obstacles.block(body.into());
-        self.probes.map_or_else(probe, |probes| probes.recall(body.position, probe))
-    }
-
-    /// Whether a solid is in the way, or a one-way platform that the body has not begun to pass, unless it only rises.
-    pub fn is_blocked(&self, by: Point) -> bool {
-        self.hits_solid(by) || self.catcher(by).is_some()
-    }
-
-    pub fn surface(&self, step: Point) -> Option<Surface> {
-        let body = Raster::from(self.body.moved(step));
-        let one_way = if step == self.down() { self.catcher(step) } else { None };
-        let blocker: Obstacle = self.obstacles.blocker(body).into_iter().chain(one_way).min_by_key(|it| it.rank)?;
-        let point = if blocker.is_one_way { self.landing_point(blocker) } else { body.first_shared(blocker.raster) }?;
-        // One-way platforms shape the ground only while the body stands on one.
-        let counted = self.obstacles.near(body.bounds().grown([normal::RADIUS; 2])).filter(|it| match it.is_one_way {
-            true => one_way.is_some() && !Raster::from(self.body).overlaps(it.raster),
-            false => true,
-        });
-        let normal = normal::among(body, step, counted);
-        Some(Surface { obstacle: blocker.index, point: saturate(point), normal })
-    }
-}
-
-/// The step that keeps `rest` most nearly in proportion to `whole`.
-pub(super) fn next_step(rest: Point, whole: Point) -> Point {
-    let share = |axis: usize| i128::from(rest[axis].abs()) * i128::from(whole[1 - axis].abs());
-    if rest[1] == 0 || rest[0] != 0 && share(0) >= share(1) { [rest[0].signum(), 0] } else { [0, rest[1].signum()] }
 }

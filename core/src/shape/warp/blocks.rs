@@ -1,7 +1,7 @@
 //! Sampling a warp in blocks of 8 × 8 world pixels.
 //!
-//! Unless the image is much reduced, all that a block samples lies in a window of 16 × 16 image pixels. That fits in a
-//! vector, where a permutation looks pixels up several times faster than a gather from memory would.
+//! Unless the image is scaled far down, all of a block's samples lie in a window of 16 × 16 image pixels. The window
+//! fits in a SIMD vector, where a permutation looks pixels up several times faster than a gather from memory.
 
 use glam::DVec2;
 
@@ -11,10 +11,10 @@ use crate::bits::low_bits;
 use crate::geom::{Point, nearest_and_value, nearest_whole, pixel_corner};
 use crate::simd::{Int, Ints, Simd};
 
-/// Blocks that are mapped together.
+/// The number of blocks whose corners are transformed together.
 pub(super) const GROUP: usize = 16;
 
-/// From a block's first pixel to its last.
+/// The distance from a block's first pixel to its last.
 const LAST: f64 = (BLOCK - 1) as f64;
 
 /// The column, and the row, of each of a block's pixels.
@@ -32,9 +32,9 @@ const PLACES: [[u32; 64]; 2] = {
 struct Axis {
     fraction_bits: u32,
     one: f64,
-    /// The change for a column, and for a row.
+    /// How much the coordinate changes per column, and per row.
     steps: [u32; 2],
-    /// From the block's least coordinate to that of its corner, and to its greatest.
+    /// The distances from the block's smallest coordinate to its corner's coordinate, and to its largest.
     to_corner: u32,
     extent: u32,
     /// Whole pixels that are added first and taken off last, to keep the sums positive.
@@ -52,7 +52,7 @@ impl Axis {
         Self { fraction_bits, one, steps: [x as u32, y as u32], to_corner, extent, bias }
     }
 
-    /// A block's least coordinate, as a whole number and a fraction, given that of its corner.
+    /// Returns a block's smallest coordinate, as a whole part and a fraction, given the coordinate of its corner.
     #[inline(always)]
     fn least(&self, corner: f64) -> (u32, u32) {
         // Past this, the whole block is outside any mask, and any map that may be posed.
@@ -64,7 +64,7 @@ impl Axis {
         (whole, least & !(u32::MAX << self.fraction_bits))
     }
 
-    /// How far past the block's least coordinate its pixels from `first` are.
+    /// The offsets of the block's pixels from its smallest coordinate: one per lane, starting at pixel `first`.
     #[inline(always)]
     fn offsets<I: Ints>(&self, first: usize) -> I {
         let across = I::load(&PLACES[0][first..]).mul(I::splat(self.steps[0]));
@@ -78,8 +78,15 @@ impl Axis {
     }
 }
 
+#[expect(private_bounds, reason = "the type is public only because `Form` is, and neither is exported")]
+impl<T: Image> Warp<'_, T> {
+    pub(crate) fn contains(&self, pixel: Point) -> bool {
+        self.bounds.contains(pixel) && is_solid(self, pixel)
+    }
+}
+
 /// Whether one world pixel is solid.
-pub(super) fn pixel<T: Image>(warp: &Warp<T>, [x, y]: Point) -> bool {
+fn is_solid<T: Image>(warp: &Warp<T>, [x, y]: Point) -> bool {
     let (corner, place) = (warp.sample_of(pixel_corner([x & -BLOCK, y & -BLOCK])), ((y & 7) * 8 + (x & 7)) as usize);
     let coordinate = |index: usize| {
         let axis = Axis::new(warp.to_image.row(index));
@@ -89,7 +96,7 @@ pub(super) fn pixel<T: Image>(warp: &Warp<T>, [x, y]: Point) -> bool {
     warp.image.gather(coordinate(0), coordinate(1)) != 0
 }
 
-/// Where a group of blocks lies in the image: each one's least x and y, as whole numbers and fractions.
+/// Where a group of blocks lies in the image: each block's smallest x and y, as whole parts and fractions.
 pub(super) struct Group {
     wholes: [[u32; GROUP]; 2],
     fractions: [[u32; GROUP]; 2],
@@ -101,8 +108,8 @@ pub(super) struct Sampler<'a, T> {
     warp: &'a Warp<'a, T>,
     axes: [Axis; 2],
     offsets: [[u32; 64]; 2],
-    /// For x, y, x + y and x − y: the middle, and half the width, of the range in which a block's corner must lie for the
-    /// block to meet the octagon.
+    /// For x, y, x + y and x − y: the middle, and half the width, of the range in which a block's corner must lie for
+    /// the block to meet the octagon.
     ranges: [[f64; 2]; 4],
 }
 
@@ -129,7 +136,7 @@ impl<'a, T: Image> Sampler<'a, T> {
         Self { warp, axes, offsets, ranges }
     }
 
-    /// The blocks from `corner` in reading order, `COLUMNS` to a row.
+    /// Locates the group of blocks that starts at `corner`, in reading order with `COLUMNS` blocks per row.
     #[inline(always)]
     pub fn group<const COLUMNS: usize>(&self, corner: Point) -> Group {
         let (corner, mut near) = (pixel_corner(corner), 0_u16);
@@ -161,7 +168,7 @@ impl<'a, T: Image> Sampler<'a, T> {
             return solid;
         }
         let window = self.warp.image.window::<S::Words>([(left as i32).into(), (top as i32).into()]);
-        // Narrow lanes take long enough to look up a block that a mispredicted branch costs less.
+        // With few lanes the lookup is slow, so skipping uniform windows is worth a mispredicted branch.
         if S::Ints::LANES < 8 {
             let (rows, columns) = (&window[..height as usize], low_bits(width.into()));
             let (any, all) = rows.iter().fold((0, columns), |(any, all), row| (any | row, all & row));
@@ -180,7 +187,8 @@ impl<'a, T: Image> Sampler<'a, T> {
         solid
     }
 
-    /// The image pixels of a block's world pixels from `first`, counted from its least.
+    /// The image pixels sampled by a block's world pixels, starting at pixel `first`. They are relative to the block's
+    /// smallest x and y.
     #[inline(always)]
     fn in_window<I: Ints>(&self, fractions: [I; 2], first: usize) -> [I; 2] {
         let x = I::load(&self.offsets[0][first..]).add(fractions[0]).shift_down(self.axes[0].fraction_bits);

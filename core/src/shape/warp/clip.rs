@@ -1,4 +1,4 @@
-//! A warp's pixels, a slab at a time.
+//! Rasterises a warp, one slab at a time.
 
 use super::blocks::Sampler;
 use super::image::Image;
@@ -8,11 +8,32 @@ use crate::bits::{ones, used_bytes};
 use crate::geom::Point;
 use crate::simd::{Kernel, Simd};
 
-/// Clears the bits of the slab at `corner` whose pixels are not solid.
-pub(super) struct Clip<'a, T> {
-    pub warp: &'a Warp<'a, T>,
-    pub corner: Point,
-    pub slab: &'a mut Slab,
+#[expect(private_bounds, reason = "the type is public only because `Form` is, and neither is exported")]
+impl<T: Image> Warp<'_, T> {
+    /// Clears the bits of the slab at `[left, top]` whose pixels are not solid.
+    pub(crate) fn clip(&self, [left, top]: Point, slab: &mut Slab) {
+        let [dx, dy] = [left & (BLOCK - 1), top & (BLOCK - 1)];
+        let corner = [left - dx, top - dy];
+        if [dx, dy] == [0, 0] {
+            return T::run(Clip { warp: self, corner, slabs: std::slice::from_mut(slab) });
+        }
+        // The slab is not aligned to blocks, so shift it into the four aligned slabs that cover it.
+        let (mut rows, used) = ([[0; 2 * SLAB_ROWS]; 2], dy as usize..dy as usize + SLAB_ROWS);
+        for (row, &word) in used.clone().zip(&*slab) {
+            (rows[0][row], rows[1][row]) = (word << dx, word >> 1 >> (63 - dx));
+        }
+        T::run(Clip { warp: self, corner, slabs: rows.as_flattened_mut().as_chunks_mut().0 });
+        for (row, word) in used.zip(slab) {
+            *word = rows[0][row] >> dx | rows[1][row] << 1 << (63 - dx);
+        }
+    }
+}
+
+/// Clips one slab, or four in two columns. `corner` is that of a block.
+struct Clip<'a, T> {
+    warp: &'a Warp<'a, T>,
+    corner: Point,
+    slabs: &'a mut [Slab],
 }
 
 impl<T: Image> Kernel for Clip<'_, T> {
@@ -20,25 +41,10 @@ impl<T: Image> Kernel for Clip<'_, T> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let Self { warp, corner: [left, top], slab } = self;
-        let (sampler, [dx, dy]) = (Sampler::new::<S::Ints>(warp), [left & (BLOCK - 1), top & (BLOCK - 1)]);
-        if [dx, dy] == [0, 0] {
-            return clip_aligned::<S, T>(&sampler, [left, top], slab);
-        }
-        // The slab among the four that start at a block.
-        let (mut rows, used) = ([[0; 2 * SLAB_ROWS]; 2], dy as usize..dy as usize + SLAB_ROWS);
-        for (row, &word) in used.clone().zip(&*slab) {
-            (rows[0][row], rows[1][row]) = (word << dx, word >> 1 >> (63 - dx));
-        }
-        for (number, slab) in (0..).zip(rows.as_flattened_mut().as_chunks_mut().0) {
-            clip_aligned::<S, T>(
-                &sampler,
-                [left - dx + number / 2 * 64, top - dy + number % 2 * SLAB_ROWS as i64],
-                slab,
-            );
-        }
-        for (row, word) in used.zip(slab) {
-            *word = rows[0][row] >> dx | rows[1][row] << 1 << (63 - dx);
+        let Self { warp, corner: [left, top], slabs } = self;
+        let sampler = Sampler::new::<S::Ints>(warp);
+        for (number, slab) in (0..).zip(slabs) {
+            clip_aligned::<S, T>(&sampler, [left + number / 2 * 64, top + number % 2 * SLAB_ROWS as i64], slab);
         }
     }
 }

@@ -1,18 +1,18 @@
-//! What a warp can sample.
+//! The trait for the images that a warp can sample: masks and tile maps.
 
 use crate::bitmap::Bitmap;
 use crate::bitmap::slab::{SLAB_ROWS, Slab};
 use crate::geom::{Bounds, Coverage, Octagon, Point};
-use crate::simd::{Ints, Kernel, Scalar, Simd, Words, dispatch};
+use crate::simd::{Copies, Ints, Kernel, Scalar, Simd, Words, dispatch};
 use crate::{Mask, TileMap};
 
 pub(crate) trait Image {
-    /// A box round the solid pixels.
+    /// A box around the solid pixels.
     fn bounds(&self) -> Bounds;
     fn with_octagon<R>(&self, work: impl FnOnce(&Octagon) -> R) -> R;
-    /// At least the 16 × 16 pixels from `corner`.
+    /// Reads a slab in which at least the 16 × 16 pixels starting at `corner` are valid.
     fn window<W: Words>(&self, corner: Point) -> Slab;
-    /// The pixel at each lane's `x` and `y`.
+    /// Reads the pixel at each lane's `x` and `y`, as one bit per lane.
     fn gather<I: Ints>(&self, x: I, y: I) -> u64;
     fn coverage(&self, area: Bounds) -> Coverage;
     /// Runs a kernel that samples this kind of image.
@@ -60,6 +60,7 @@ struct AnyIn<'a>(&'a Bitmap, Bounds);
 
 impl Kernel for AnyIn<'_> {
     type Output = bool;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
@@ -67,7 +68,7 @@ impl Kernel for AnyIn<'_> {
     }
 }
 
-/// Finding the tiles costs most, so lanes would gain little.
+/// Most of the time goes on finding the tiles, so SIMD would gain little here.
 impl Image for TileMap {
     fn bounds(&self) -> Bounds {
         self.loose_bounds()
@@ -90,7 +91,7 @@ impl Image for TileMap {
     }
 
     fn coverage(&self, area: Bounds) -> Coverage {
-        if self.may_hold(area) { Coverage::Unknown } else { Coverage::Clear }
+        TileMap::coverage(self, area)
     }
 
     fn run<K: Kernel>(kernel: K) -> K::Output {

@@ -1,8 +1,11 @@
-//! A bitmap, or a tile map, seen through an affine map: a world pixel is solid when its centre maps back into a solid pixel.
+//! A mask or a tile map seen through an affine transform. A world pixel is solid when its centre maps back into a solid
+//! pixel of the image.
 //!
-//! World pixels are sampled in aligned blocks of 8 × 8. A block's corner is mapped in `f64` and its pixels are
-//! stepped from there in fixed point, so a pixel's answer depends on neither the query nor the back end. `blocks` does
-//! that, `clip` makes slabs of it, and `pair` tests two sprites, mostly by the `shortcuts` and with no block at all.
+//! World pixels are sampled in aligned blocks of 8 × 8. A block's corner is transformed in `f64`, and its pixels are
+//! stepped from there in fixed point, so a pixel's value depends on neither the query nor the back end.
+//!
+//! `blocks` does the sampling, and `clip` assembles blocks into slabs. `pair` tests two sprites for overlap, and
+//! usually gets its answer from `shortcuts` without sampling any block.
 
 mod blocks;
 mod clip;
@@ -11,24 +14,26 @@ mod pair;
 mod shortcuts;
 mod sprite;
 
-use glam::{DMat2, DVec2};
+use glam::{DMat2, DVec2, Vec2};
 use image::Image;
+pub(crate) use shortcuts::Scatter;
 
 use crate::Mask;
-use crate::bitmap::slab::Slab;
 use crate::geom::{Bounds, Coverage, Octagon, Point, WORLD, nearest_whole, pixel_corner};
 
 /// The side of a block. A slab that starts at a multiple of it is the cheapest to clip.
 pub(crate) const BLOCK: i64 = 8;
 
-/// Where a world pixel is sampled: its centre, nudged off the ties that centred sprites would put it on.
+/// Where a world pixel is sampled: just off its centre. The exact centre would often fall on a border between the
+/// pixels of a centred sprite.
 pub(crate) const SAMPLE: DVec2 = DVec2::new(0.5 + 1.0 / 2048.0, 0.5 + 1.0 / 4096.0);
 
-/// Image pixels that a world pixel may span, for a block to fit in fixed point. More counts as a zero scale.
+/// The most image pixels that one world pixel may span, so that a block fits in fixed point. A larger step is treated
+/// as a scale of zero.
 const MAX_STEP: f64 = (1 << 24) as f64;
 
-/// For a map that enlarges, reduces and distorts by less than this, a sample's nudge and rounding stay under [`SPARE`]
-/// world pixels.
+/// If a transform enlarges, shrinks and distorts by less than this factor, a sample's offset from the pixel centre plus
+/// its rounding error stays under [`SPARE`] world pixels.
 const ORDINARY: f64 = 4096.0;
 const SPARE: f64 = 1.0 / 128.0;
 
@@ -51,6 +56,23 @@ impl<T> Copy for Warp<'_, T> {}
 
 #[expect(private_bounds, reason = "the type is public only because `Form` is, and neither is exported")]
 impl<'a, T: Image> Warp<'a, T> {
+    pub(crate) fn image(&self) -> &'a T {
+        self.image
+    }
+
+    /// The same warp of `mask` alone, which lies at `corner` in this one's image.
+    pub(crate) fn part(&self, mask: &'a Mask, corner: Point) -> Option<Warp<'a>> {
+        Warp::new(mask, inverse(self.to_image), self.anchor + SAMPLE, self.pivot - pixel_corner(corner))
+    }
+
+    /// The same warp with `by` added to its position in `f32`, as a game would. `None` if that overflows.
+    pub(crate) fn moved(self, by: [f32; 2]) -> Option<Self> {
+        let anchor = ((self.anchor + SAMPLE).as_vec2() + Vec2::from(by)).as_dvec2() - SAMPLE;
+        let shift = anchor - self.anchor;
+        let bounds = self.bounds.swept(Bounds::touched_by([shift, shift + 1.0]));
+        anchor.is_finite().then_some(Self { anchor, bounds, ..self })
+    }
+
     /// An image point p lands at `position + to_world · (p − pivot)`. `None` if that covers nothing.
     #[inline(always)]
     pub(crate) fn new(image: &'a T, to_world: DMat2, position: DVec2, pivot: DVec2) -> Option<Self> {
@@ -68,14 +90,14 @@ impl<'a, T: Image> Warp<'a, T> {
         let [left, top] = ((middle - SPARE) + before).to_array().map(nearest_whole);
         let [right, bottom] = ((middle + SPARE) + after).to_array().map(nearest_whole);
         let (bounds, anchor) = (Bounds { left, right, top, bottom }, position - SAMPLE);
-        // The bounds are the last thing to be ready, so they are looked at only if they can be empty.
+        // The bounds take longest to compute, so avoid waiting for them unless they could be empty.
         if image.bounds().is_empty() || (after - before).cmplt(DVec2::ONE).any() && is_empty(bounds) {
             return None;
         }
         Some(Self { image, to_image, anchor, pivot, bounds })
     }
 
-    /// Its bounds are all that the image's box touches.
+    /// Handles extreme transforms. The bounds include every pixel that the image's transformed bounding box touches.
     #[inline(always)]
     fn extreme(image: &'a T, to_world: DMat2, to_image: DMat2, position: DVec2, pivot: DVec2) -> Option<Self> {
         let Octagon { center, half, .. } = Octagon::new(image.bounds(), [0.0; 4]);
@@ -85,24 +107,27 @@ impl<'a, T: Image> Warp<'a, T> {
         (is_usable && !image.bounds().is_empty()).then_some(Self { image, to_image, anchor, pivot, bounds })
     }
 
-    /// A box round the solid world pixels.
+    /// A box around the solid world pixels.
     #[inline(always)]
     pub(crate) fn bounds(&self) -> Bounds {
         self.bounds
     }
 
-    pub(crate) fn contains(&self, pixel: Point) -> bool {
-        self.bounds.contains(pixel) && blocks::pixel(self, pixel)
-    }
-
-    /// Judges `area` by the image's pixels in a box round what it maps to.
+    /// Estimates how much of `area` is solid, from the image pixels in the bounding box of what it samples.
     pub(crate) fn coverage(&self, area: Bounds) -> Coverage {
         self.image.coverage(self.image_box(area))
     }
 
-    /// A box round the image pixels that `area` samples.
+    /// The corners of a box around the place in the world of some image pixels.
+    pub(crate) fn world_box(&self, area: Bounds) -> [DVec2; 2] {
+        let (to_world, half) = (inverse(self.to_image), pixel_corner([area.width(), area.height()]) / 2.0);
+        let middle = self.anchor + SAMPLE + to_world * (pixel_corner(area.corner()) + half - self.pivot);
+        [middle - to_world.abs() * half, middle + to_world.abs() * half]
+    }
+
+    /// A box around the image pixels that `area` samples.
     #[inline(always)]
-    fn image_box(&self, area: Bounds) -> Bounds {
+    pub(crate) fn image_box(&self, area: Bounds) -> Bounds {
         let half = pixel_corner([area.width() - 1, area.height() - 1]) / 2.0;
         let from_anchor = pixel_corner(area.corner()) + half - self.anchor;
         let (middle, stretch) = (self.to_image * from_anchor + self.pivot, self.to_image.abs());
@@ -113,12 +138,8 @@ impl<'a, T: Image> Warp<'a, T> {
         Bounds::spanning(pixel(middle - reach), pixel(middle + reach))
     }
 
-    /// Clears the bits of the slab at `corner` whose pixels are not solid.
-    pub(crate) fn clip(&self, corner: Point, slab: &mut Slab) {
-        T::run(clip::Clip { warp: self, corner, slab });
-    }
-
-    /// Where a world pixel is sampled. Every back end must do these very operations.
+    /// The image point at which a world pixel is sampled. Every back end must do exactly these operations, so that all
+    /// round alike.
     #[inline(always)]
     fn sample_of(&self, pixel: DVec2) -> DVec2 {
         self.to_image * (pixel - self.anchor) + self.pivot
@@ -131,7 +152,7 @@ fn is_empty(bounds: Bounds) -> bool {
     bounds.is_empty()
 }
 
-/// Unlike glam's, it may be asked of any matrix.
+/// Inverts a matrix. Unlike glam's `inverse`, it accepts a singular one.
 #[inline(always)]
 fn inverse(matrix: DMat2) -> DMat2 {
     let DMat2 { x_axis: x, y_axis: y } = matrix;
@@ -144,7 +165,7 @@ fn steps(to_image: DMat2) -> DVec2 {
     to_image.x_axis.abs() + to_image.y_axis.abs()
 }
 
-/// More than the fixed-point rounding of a sample, in image pixels.
+/// An upper bound on a sample's fixed-point rounding error, in image pixels.
 #[inline(always)]
 fn error_bound(to_image: DMat2) -> DVec2 {
     steps(to_image) * 1e-5 + 1e-5

@@ -1,7 +1,8 @@
 //! Whether a warp overlaps another, or an upright mask.
 //!
-//! There are three stages, each a kernel of its own so that the usual case saves no registers for the rest. A few
-//! samples find most hits, the octagons show most misses, and a search settles what is left.
+//! There are three stages: a few samples find most hits, the bounding octagons rule out most misses, and a search
+//! settles the rest. Each stage is a separate kernel, so that the common case does not pay to save the registers that
+//! later stages need.
 
 use smallvec::SmallVec;
 
@@ -11,7 +12,7 @@ use super::{BLOCK, Warp};
 use crate::bits::{low_bits, ones};
 use crate::geom::Bounds;
 use crate::shape::Placed;
-use crate::simd::{Kernel, Simd, dispatch_parts};
+use crate::simd::{Copies, Kernel, Simd, dispatch_parts};
 
 /// The side of a group of 4 × 4 blocks.
 const GROUP_SIDE: i64 = 4 * BLOCK;
@@ -35,7 +36,7 @@ fn overlaps<A: Sprite>(a: &A, b: &Warp) -> bool {
     if area.is_empty() {
         return false;
     }
-    // Packed, so that it all travels in registers.
+    // The arguments are packed so that they are all passed in registers.
     let Lattice { corner: [left, top], pitch: [across, down] } = Lattice::over(area);
     dispatch_parts(
         (&(a, b), u64::from(across) | u64::from(down) << 32),
@@ -68,6 +69,7 @@ struct Separation<'a, A>(&'a A, &'a Warp<'a>);
 
 impl<A: Sprite> Kernel for Separation<'_, A> {
     type Output = bool;
+    const COPIES: Copies = Copies::UpToAvx2;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
@@ -91,7 +93,7 @@ impl<A: Sprite> Kernel for Subdivision<'_, A> {
             return true;
         }
         let (first, second) = (a.blocks::<S::Ints>(), b.blocks::<S::Ints>());
-        // One half waits for each split on the way down; a side of the world halves at most 43 times.
+        // Each split on the way down pushes one half. A side of the world can be halved at most 43 times.
         let mut waiting = SmallVec::<[Bounds; 96]>::new();
         loop {
             if a.may_hold::<S::Words>(area) && b.may_hold::<S::Words>(area) {
@@ -125,7 +127,7 @@ fn meet_on_finer_lattice<S: Simd>(a: &impl Sprite, b: &Warp, area: Bounds) -> bo
     shared != 0
 }
 
-/// `area` starts at a block, and fits in a group.
+/// Whether the two share a solid pixel. `area` must start at a block's corner and fit in one group.
 #[inline(always)]
 fn share_a_pixel<S: Simd>(a: &impl Blocks, b: &impl Blocks, area: Bounds) -> bool {
     let ((first, in_first), (second, in_second)) = (a.group::<S>(area.corner()), b.group::<S>(area.corner()));

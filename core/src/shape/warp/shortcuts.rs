@@ -1,4 +1,5 @@
-//! Two quick ways to settle most pairs with no search: a few samples show a hit, and the octagons show a miss.
+//! Two quick tests that settle most pairs without a search. A few sample points can prove a hit, and a separating axis
+//! test on the bounding octagons can prove a miss.
 
 use glam::{DMat2, DVec2};
 use wide::f32x4;
@@ -12,19 +13,20 @@ use crate::simd::{Ints, Simd};
 const POINTS: [[u32; 16]; 2] =
     [[0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3], [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]];
 
-/// A lattice is mapped in fixed point with this many bits of fraction, which leaves enough for any image.
+/// The number of fraction bits in a lattice's fixed-point coordinates. The remaining bits are enough for any image.
 const FRACTION_BITS: u32 = 14;
 const ONE: u32 = 1 << FRACTION_BITS;
 
-/// More than the error of a lattice's point: half a unit for each of the seven numbers that are summed, and that of
-/// the block that it is in.
+/// An upper bound on a lattice point's error, in fixed-point units: half a unit for each of the seven numbers that are
+/// summed, plus the error of the block that contains the point.
 const ERROR_BOUND: u32 = 5;
 
-/// Past this many image pixels for a world pixel, or from the image to a point, those bounds fail.
+/// The error bound holds only up to this many image pixels per world pixel, and up to `MAX_REACH` image pixels from the
+/// image's origin.
 const MAX_LATTICE_STEP: f64 = 8.0;
 const MAX_REACH: f64 = (1 << 17) as f64;
 
-/// 4 × 4 world pixels that are spread over a box.
+/// A grid of 4 × 4 sample pixels, spread evenly over a box in the world.
 #[derive(Clone, Copy)]
 pub(super) struct Lattice {
     pub corner: Point,
@@ -36,7 +38,7 @@ impl Lattice {
     pub fn over(area: Bounds) -> Self {
         let [across, down] = [(area.width() + 1) >> 2, (area.height() + 1) >> 2];
         let corner = [(area.left + area.right - 3 * across) >> 1, (area.top + area.bottom - 3 * down) >> 1];
-        // Between two vast warps a pitch may wrap, and then its points are as good as any others.
+        // For two huge warps the pitch may wrap. That is harmless, because any points are valid samples.
         Self { corner, pitch: [across as u32, down as u32] }
     }
 
@@ -73,7 +75,43 @@ impl Lattice {
     }
 }
 
-/// In fixed point, and [`ERROR_BOUND`] more than they seem to be.
+/// The error bound for a pixel up to 20 from the first each way: half a unit for each step and for the start, plus the
+/// error of its block.
+const SCATTER_ERROR_BOUND: u32 = 24;
+
+/// Samples pixels that are scattered near one another, such as those along a ray.
+pub(crate) struct Scatter<'a>(&'a Warp<'a>);
+
+impl<'a> Scatter<'a> {
+    /// `None` if the warp is too extreme for the error bound.
+    #[inline(always)]
+    pub fn of(warp: &'a Warp<'a>) -> Option<Self> {
+        let (steps, size) = (super::steps(warp.to_image), warp.bounds.width().max(warp.bounds.height()));
+        (steps.max_element() <= MAX_LATTICE_STEP && steps.max_element() * (size as f64 + 64.0) < MAX_REACH / 2.0)
+            .then_some(Self(warp))
+    }
+
+    /// A bit for each pixel that may be solid. `x` and `y` are at most 20, and count from `corner`, which is at most that
+    /// far outside the warp's bounds.
+    #[inline(always)]
+    pub fn may_be_solid<I: Ints>(&self, corner: Point, x: I, y: I) -> u64 {
+        let (start, matrix, image) = (self.0.sample_of(pixel_corner(corner)), self.0.to_image, &self.0.image.bitmap);
+        let fixed = |value: f64| I::splat(nearest_whole(value * f64::from(ONE)) as u32);
+        let least = I::splat(SCATTER_ERROR_BOUND.wrapping_neg());
+        let u = x.mul(fixed(matrix.x_axis.x)).add(y.mul(fixed(matrix.y_axis.x))).add(fixed(start.x)).add(least);
+        let v = x.mul(fixed(matrix.x_axis.y)).add(y.mul(fixed(matrix.y_axis.y))).add(fixed(start.y)).add(least);
+        let spread = I::splat(2 * SCATTER_ERROR_BOUND);
+        let (left, right) = (u.shift_down(FRACTION_BITS), u.add(spread).shift_down(FRACTION_BITS));
+        let (top, bottom) = (v.shift_down(FRACTION_BITS), v.add(spread).shift_down(FRACTION_BITS));
+        let solid = image.gather(left, top);
+        if (left.equals(right) & top.equals(bottom)).count_ones() as usize == I::LANES {
+            return solid;
+        }
+        solid | image.gather(right, top) | image.gather(left, bottom) | image.gather(right, bottom)
+    }
+}
+
+/// Image coordinates of lattice points in fixed point, with [`ERROR_BOUND`] added to each.
 #[inline(always)]
 fn coordinates<I: Ints>([start, across, down]: [f64; 3], first: usize) -> I {
     let fixed = |value: f64| nearest_whole(value * f64::from(ONE)) as u32;
@@ -82,24 +120,25 @@ fn coordinates<I: Ints>([start, across, down]: [f64; 3], first: usize) -> I {
     across.add(down).add(I::splat(fixed(start).wrapping_add(ERROR_BOUND)))
 }
 
-/// The lanes that are not near a pixel's border.
+/// The lanes that are far enough from a pixel's border that rounding cannot have picked the wrong pixel.
 #[inline(always)]
 fn are_sure<I: Ints>(coordinates: I) -> u64 {
     I::splat(2 * ERROR_BOUND).less_than(coordinates.and(I::splat(ONE - 1)))
 }
 
-/// An octagon that holds every sample that is solid, in a space of its own.
+/// A bounding octagon around a sprite's solid samples, in the sprite's local space.
 #[derive(Clone, Copy)]
 pub(super) struct PlacedOctagon {
     octagon: Octagon,
-    /// From the world to that space.
+    /// The transform from world space to local space.
     matrix: DMat2,
-    /// Where some world pixel, the same for both of a pair, lies from the octagon's centre.
+    /// The position of a reference world pixel, relative to the octagon's centre. Both octagons of a pair must use the
+    /// same pixel.
     origin: DVec2,
 }
 
 impl PlacedOctagon {
-    /// Its samples are whole numbers, so they stop half a pixel short of its edges.
+    /// An upright mask is sampled at pixel centres, so its octagon can shrink by almost half a pixel on each side.
     #[inline(always)]
     pub fn of_upright(placed: &Placed, origin: Point) -> Self {
         let octagon = *placed.mask.bitmap.octagon();
@@ -138,7 +177,7 @@ impl PlacedOctagon {
             + y.abs() * splat(own.half.y)
             + u.abs() * splat(theirs.half.x)
             + v.abs() * splat(theirs.half.y);
-        // A diagonal's terms may cancel, so its rounding follows those of the two axes.
+        // A diagonal's terms may cancel, so its rounding margin is taken from the two axes instead.
         let [across, down, ..] = reach.to_array();
         let (reach, along) = (reach + 1e-5 * (across + down), x * splat(center.x) + y * splat(center.y));
         ((-along).simd_gt(reach - own_cuts[0] - cuts[0] * least) | along.simd_gt(reach - own_cuts[1] - cuts[1] * least))

@@ -9,7 +9,7 @@ use crate::geom::{Bounds, Point, difference};
 use crate::shape::Placed;
 use crate::simd::{Ints, Simd, Words};
 
-/// What a warp is tested against.
+/// A shape that a warp can be tested against: another warp, or an upright mask.
 pub(super) trait Sprite {
     type Blocks<'s>: Blocks
     where

@@ -1,0 +1,107 @@
+//! Placing an image in the world, and placing a shape again after it has moved.
+
+use glam::{DMat2, Vec2};
+
+use super::pose::landing;
+use super::warp::Warp;
+use super::{Form, Origin, Placed, PlacedMap};
+use crate::geom::{Point, WORLD, pixel_corner, precise, rounded, sum};
+use crate::{Mask, TileMap};
+
+impl Origin {
+    /// The whole-pixel position of an upright image. `None` if it is NaN or outside the world.
+    #[inline(always)]
+    pub(crate) fn corner(self) -> Option<Point> {
+        let corner = precise(self.position) - precise(self.pivot);
+        ((corner.x.abs() < WORLD) & (corner.y.abs() < WORLD)).then(|| landing(corner))
+    }
+
+    fn moved(self, by: [f32; 2]) -> Self {
+        Self { position: (Vec2::from(self.position) + Vec2::from(by)).into(), ..self }
+    }
+}
+
+impl<'a> Form<'a> {
+    /// An image point p lands at `position + matrix · (p − pivot)`.
+    #[inline(always)]
+    pub(crate) fn posed(mask: &'a Mask, matrix: DMat2, origin: Origin) -> Self {
+        if matrix == DMat2::IDENTITY {
+            return Self::upright(mask, origin);
+        }
+        Warp::new(mask, matrix, precise(origin.position), precise(origin.pivot)).map_or(Self::Nothing, Self::Warped)
+    }
+
+    #[inline(always)]
+    fn upright(mask: &'a Mask, origin: Origin) -> Self {
+        origin.corner().map_or(Self::Nothing, |position| Self::Placed(Placed { mask, position }, Some(origin)))
+    }
+
+    /// [`Self::posed`], for a map.
+    pub(crate) fn posed_map(map: &'a TileMap, matrix: DMat2, origin: Origin) -> Self {
+        if matrix == DMat2::IDENTITY {
+            return origin
+                .corner()
+                .map_or(Self::Nothing, |position| Self::Map(PlacedMap { map, position }, Some(origin)));
+        }
+        Warp::new(map, matrix, precise(origin.position), precise(origin.pivot)).map_or(Self::Nothing, Self::WarpedMap)
+    }
+
+    /// The shape that a game gets when it adds `by` to this one's position. Its pixels need not be a shifted copy. A
+    /// shape whose position is whole moves by `by` rounded as [`snap`](crate::snap) does.
+    pub(crate) fn moved(&self, by: [f32; 2]) -> Self {
+        let whole = || landing(precise(by));
+        match *self {
+            Self::Nothing => Self::Nothing,
+            Self::Placed(placed, None) => Self::Placed(placed.moved(whole()), None),
+            Self::Placed(placed, Some(origin)) => Self::upright(placed.mask, origin.moved(by)),
+            Self::Map(placed, None) => Self::Map(PlacedMap { position: sum(placed.position, whole()), ..placed }, None),
+            Self::Map(placed, Some(origin)) => Self::posed_map(placed.map, DMat2::IDENTITY, origin.moved(by)),
+            Self::Warped(warp) => warp.moved(by).map_or(Self::Nothing, Self::Warped),
+            Self::WarpedMap(warp) => warp.moved(by).map_or(Self::Nothing, Self::WarpedMap),
+            Self::Figure(figure) => figure.moved(by).map_or(Self::Nothing, Self::Figure),
+        }
+    }
+
+    /// The whole-pixel position of an upright image, whose pixels only ever shift as it moves.
+    pub(crate) fn corner(&self) -> Option<Point> {
+        match self {
+            Self::Placed(Placed { position, .. }, _) | Self::Map(PlacedMap { position, .. }, _) => Some(*position),
+            Self::Nothing | Self::Warped(_) | Self::WarpedMap(_) | Self::Figure(_) => None,
+        }
+    }
+
+    /// The same shape, with a position that may have a fraction when it is moved.
+    pub(crate) fn with_fractions(&self) -> Self {
+        let origin = |corner: Point| Some(Origin { position: rounded(pixel_corner(corner)), pivot: [0.0; 2] });
+        match *self {
+            Self::Placed(placed, None) => Self::Placed(placed, origin(placed.position)),
+            Self::Map(placed, None) => Self::Map(placed, origin(placed.position)),
+            Self::Nothing
+            | Self::Placed(..)
+            | Self::Warped(_)
+            | Self::Map(..)
+            | Self::WarpedMap(_)
+            | Self::Figure(_) => *self,
+        }
+    }
+
+    /// Whether its position can only be whole.
+    pub(crate) fn is_whole(&self) -> bool {
+        matches!(self, Self::Placed(_, None) | Self::Map(_, None))
+    }
+
+    /// The placement that `is_blocked`, if there is one, among those that a game may get by moving this by `by`.
+    pub(crate) fn blocked_after(&self, by: [f32; 2], is_blocked: &dyn Fn(&Form) -> bool) -> Option<Self> {
+        let moved = self.moved(by);
+        if is_blocked(&moved) {
+            return Some(moved);
+        }
+        let (start, end) = self.figure().zip(moved.figure())?;
+        let (doubt, is_blocked) = (start.doubt(by, end), |figure: &_| is_blocked(&Form::Figure(*figure)));
+        if doubt == 0.0 {
+            return None;
+        }
+        // A shape that starts within rounding of an obstacle must still be able to slide along it.
+        end.find_within(doubt, is_blocked).filter(|_| start.find_within(doubt, is_blocked).is_none()).map(Self::Figure)
+    }
+}

@@ -1,0 +1,176 @@
+//! Bodies that bounce. A step has three phases: moving solids carry and push the body (`platforms`), it is pushed out of
+//! any solid that it is still in, and it makes its own move (`flight`), in which one-way platforms may catch it (`ledges`).
+
+mod flight;
+mod ledges;
+mod platforms;
+
+use std::cell::RefCell;
+use std::hash::{BuildHasher, Hash};
+
+use flight::Flight;
+
+use super::bouncer::{Bounce, Bouncer, Rest};
+use super::found::Found;
+use super::index::outer_box;
+use super::search::Selection;
+use super::slot_world::SlotWorld;
+use super::trails::Trail;
+use super::{Filter, World};
+use crate::geom::{precise, rounded};
+use crate::pool::Pooled;
+use crate::shape::Form;
+use crate::{Shape, Strike};
+
+/// How far around a body, beyond its speed, a solid can affect its step.
+const NEIGHBOURHOOD: f64 = 20.0;
+
+/// A faster body cannot be at rest.
+const MAX_RESTING_SPEED: f64 = 16.0;
+
+/// The result of [`World::bounce_shape`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bounced<K> {
+    /// What to add to the shape's position.
+    pub moved: [f32; 2],
+    /// The first solid that it struck, and the strike.
+    pub first: Option<(K, Strike)>,
+}
+
+impl<K: Copy + Ord + Hash> World<K> {
+    /// Moves a collider by `velocity`, bouncing off its solids as often as it strikes one, and leaves its new velocity
+    /// there. Returns the first strike, if there is one. Gravity is up to your game: add it to the velocity in each step.
+    ///
+    /// What is solid is as for [`World::walk_collider`]. The collider keeps fractions of a pixel, and never ends inside a
+    /// solid: if it starts in one, it is pushed out first. Moving solids push and carry it without changing its velocity,
+    /// and one-way platforms catch it from above. An unknown key or a NaN gives `None`, and changes nothing.
+    ///
+    /// ```
+    /// use hitmask::{Bounce, Circle, Collider, Rect, World};
+    ///
+    /// let mut world = World::new();
+    /// world.insert("floor", Collider::new(Rect::new([-500, 100], [1000, 20])));
+    /// world.insert("grenade", Collider::new(Circle::new([0.0, 0.0], 4.0)));
+    /// let mut velocity = [3.0, 0.0];
+    /// for _step in 0..300 {
+    ///     velocity[1] += 0.3;
+    ///     world.bounce("grenade", &mut velocity, Bounce::new(0.5, 0.4));
+    /// }
+    /// assert_eq!(velocity, [0.0, 0.0]);
+    /// ```
+    #[doc(alias("move_and_collide", "move_bounce"))]
+    pub fn bounce(&mut self, key: K, velocity: &mut [f32; 2], bounce: Bounce) -> Option<(K, Strike)> {
+        self.bounce_filtered(key, velocity, bounce, Filter::ALL)
+    }
+
+    /// Like [`World::bounce`], but only the colliders that `filter` accepts can be solid.
+    pub fn bounce_filtered(
+        &mut self,
+        key: K,
+        velocity: &mut [f32; 2],
+        bounce: Bounce,
+        filter: Filter<K, impl Fn(K) -> bool>,
+    ) -> Option<(K, Strike)> {
+        let slot = self.slot_to_change(key)?;
+        let step = self.selecting(&filter, |selection| self.inner.plan_bounce(slot, *velocity, bounce, selection))?;
+        self.inner.take_bounce(slot, &step);
+        step.trail.bumped.iter().for_each(|&solid| self.add_bump(key, solid));
+        *velocity = step.velocity;
+        self.keyed(step.first)
+    }
+
+    /// Like [`World::bounce`], for a shape that is not in the world. It changes nothing in the world, so call it again and
+    /// again to show where a throw will go. The solids count as being at rest.
+    pub fn bounce_shape(
+        &self,
+        shape: impl Shape,
+        velocity: &mut [f32; 2],
+        bounce: Bounce,
+        filter: Filter<K, impl Fn(K) -> bool>,
+    ) -> Bounced<K> {
+        let step =
+            self.selecting(&filter, |selection| self.inner.bounce_loose(&shape.form(), *velocity, bounce, selection));
+        let Some(step) = step else { return Bounced { moved: [0.0; 2], first: None } };
+        *velocity = step.velocity;
+        Bounced { moved: step.position, first: self.keyed(step.first) }
+    }
+}
+
+struct Step {
+    position: [f32; 2],
+    velocity: [f32; 2],
+    first: Option<(u32, Strike)>,
+    bouncer: Bouncer,
+    trail: Pooled<Trail>,
+}
+
+impl Step {
+    /// `None` if a number is not usable.
+    fn new(position: [f32; 2], velocity: [f32; 2], rules: Bounce) -> Option<Self> {
+        let mut trail = Pooled::<Trail>::take();
+        trail.clear();
+        let is_usable = rules.is_usable() && (precise(position) + precise(velocity)).is_finite();
+        is_usable.then_some(Self { position, velocity, first: None, bouncer: Bouncer::default(), trail })
+    }
+}
+
+impl SlotWorld {
+    fn plan_bounce(&self, slot: u32, velocity: [f32; 2], rules: Bounce, selection: Selection) -> Option<Step> {
+        let (body, placement) = (self.slots.body(slot), &self.slots.placements[slot as usize]);
+        let (start, mut step) = (body.position, Step::new(body.position, velocity, rules)?);
+        let (old, speed) = (self.state.bouncers.get(&slot).copied().unwrap_or_default(), precise(velocity).length());
+        let reach = NEIGHBOURHOOD + if speed <= MAX_RESTING_SPEED { speed } else { 0.0 };
+        let around = outer_box(&self.slots.form(slot)).map(|[min, max]| [min - reach, max + reach]);
+        let near = around.map_or_else(Found::new, |it| {
+            self.among_solids(Some(slot), selection, None, &mut |solids| self.passing(it, solids))
+        });
+        let last_change = near.slots.iter().chain([&slot]).map(|&it| self.slots.last_touched(it)).max();
+        let cause = (velocity, rules, rustc_hash::FxBuildHasher.hash_one(&**near.slots));
+        if let Some(rest) = old.rest.filter(|rest| rest.cause == cause && last_change < Some(rest.frame)) {
+            step.trail.bumped.extend([rest.strike.0, rest.other_bump]);
+            return Some(Step { velocity: rest.velocity, first: Some(rest.strike), bouncer: old, ..step });
+        }
+
+        let (trail, at) = (RefCell::new(&mut *step.trail), |position| placement.form(&body.shape, position));
+        let flown = self.among_solids(Some(slot), selection, body.is_swept.then_some(&trail), &mut |solids| {
+            let mut flight = Flight::new(self, solids, &at, rules, &trail, (start, velocity, old.rebound));
+            let lifts = flight.ride(&near.slots);
+            flight.come_free(&lifts.slots);
+            flight.fly()
+        });
+        (step.position, step.velocity, step.first) = (flown.position, rounded(flown.velocity), flown.first);
+        let is_still = step.position == start && flown.rebound == old.rebound && speed <= MAX_RESTING_SPEED;
+        // A swept body that has come back to its start has a trail, which is not remembered.
+        let is_still = is_still && !(body.is_swept && step.trail.points.len() > 1);
+        let rest = step.first.filter(|_| is_still && rules.restitution() <= 1.0).and_then(|strike| {
+            let mut others = step.trail.bumped.iter().copied().filter(|&it| it != strike.0);
+            let other_bump = others.next().unwrap_or(strike.0);
+            others.all(|it| it == other_bump).then_some(Rest {
+                frame: self.slots.frame,
+                cause,
+                velocity: step.velocity,
+                strike,
+                other_bump,
+            })
+        });
+        Some(Step { bouncer: Bouncer { rebound: flown.rebound, rest }, ..step })
+    }
+
+    fn take_bounce(&mut self, slot: u32, step: &Step) {
+        self.state.bouncers.insert(slot, step.bouncer);
+        let has_moved = step.trail.points.len() > 1;
+        self.arrive(slot, step.position, (self.slots.body(slot).is_swept && has_moved).then_some(&step.trail));
+    }
+
+    fn bounce_loose(&self, shape: &Form, velocity: [f32; 2], rules: Bounce, selection: Selection) -> Option<Step> {
+        let (shape, mut step) = (shape.with_fractions(), Step::new([0.0; 2], velocity, rules)?);
+        let (trail, at) = (RefCell::new(&mut *step.trail), |by| shape.moved(by));
+        let flown = self.among_solids(None, selection, None, &mut |solids| {
+            let mut flight = Flight::new(self, solids, &at, rules, &trail, ([0.0; 2], velocity, Default::default()));
+            flight.come_free(&[]);
+            flight.fly()
+        });
+        Some(Step { position: flown.position, velocity: rounded(flown.velocity), first: flown.first, ..step })
+    }
+}

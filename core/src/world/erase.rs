@@ -1,0 +1,62 @@
+//! Digging in a world's masks and tile maps, with a brush in world coordinates.
+
+use std::hash::Hash;
+
+use super::slot_world::SlotWorld;
+use super::{Filter, World};
+use crate::geom::{Bounds, difference};
+use crate::pool::{Pooled, pooled};
+use crate::shape::{Form, Raster, intersection};
+use crate::{Rect, Shape};
+
+pooled!(Vec<Bounds>);
+
+impl<K: Copy + Ord + Hash> World<K> {
+    /// Erases the pixels under `brush` from every mask and tile map that `filter` accepts, whatever its pose. Afterwards
+    /// the brush overlaps none of them. A mask that is shared is copied first.
+    ///
+    /// It overwrites `dug` with each collider that lost pixels, in the order of their keys, and the smallest box around
+    /// those pixels. The box is in the mask's or the map's own coordinates, ready for updating a texture or for
+    /// [`Mask::islands_near`](crate::Mask::islands_near).
+    ///
+    /// ```
+    /// use hitmask::{Collider, Filter, Mask, Rect, World};
+    ///
+    /// let (mut world, mut dug) = (World::new(), Vec::new());
+    /// world.insert("hill", Collider::new(Mask::from_fn(100, 50, |_| true)?).with_position([200.0, 0.0]));
+    /// world.erase(Rect::new([190, 10], [30, 5]), Filter::ALL, &mut dug);
+    /// assert_eq!(dug, [("hill", Rect::new([0, 10], [20, 5]))]);
+    /// # Ok::<(), hitmask::Error>(())
+    /// ```
+    #[doc(alias("dig", "crater"))]
+    pub fn erase(&mut self, brush: impl Shape, filter: Filter<K, impl Fn(K) -> bool>, dug: &mut Vec<(K, Rect)>) {
+        let brush = &brush.form();
+        dug.clear();
+        for slot in self.selecting(&filter, |selection| self.inner.all_near(brush, selection, &|_| true)) {
+            dug.extend(self.inner.erase(slot, brush).map(|lost| (self.keys[slot as usize], lost)));
+        }
+    }
+}
+
+impl SlotWorld {
+    /// Returns the box around the pixels that the collider lost.
+    fn erase(&mut self, slot: u32, brush: &Form) -> Option<Rect> {
+        let (form, mut areas) = (self.slots.form(slot), Pooled::<Vec<Bounds>>::take());
+        let (image, upright) =
+            (form.unplaced(), form.corner().map(|corner| Raster::from(brush).moved(difference([0, 0], corner))));
+        let lost_to = |brush: Raster| intersection::bounds(&[brush, (&image).into()], |_| true);
+        areas.clear();
+        form.find_under(brush, &mut areas);
+        let grow = |lost: Bounds, &area: &Bounds| {
+            if lost.holds(area) { lost } else { lost.union(lost_to((&Form::of_bounds(area)).into())) }
+        };
+        let lost = Rect::of(upright.map_or_else(|| areas.iter().fold(Bounds::EMPTY, grow), lost_to))?;
+        match (image.tile_map().is_some(), upright) {
+            (false, Some(brush)) => self.mask_mut(slot)?.erase_raster(brush),
+            (false, None) => self.mask_mut(slot)?.erase_areas(&areas),
+            (true, Some(brush)) => self.tile_map_mut(slot)?.erase_raster(brush),
+            (true, None) => self.tile_map_mut(slot)?.erase_areas(&areas),
+        }
+        Some(lost)
+    }
+}

@@ -1,0 +1,219 @@
+//! What one swept collider runs into along its move.
+//!
+//! The colliders near its path are divided into groups that move alike. Seen from a group, the swept collider makes an
+//! ordinary cast, in which the group's pixels act as one mask. What it strikes is taken out of the group and the cast is
+//! made again, so that it meets everything on its way.
+
+use glam::DVec2;
+
+use super::found::Found;
+use super::gather::Gathering;
+use super::pairs::{Meeting, PairId, pair_id};
+use super::slots::Slots;
+use crate::Strike;
+use crate::geom::{Bounds, MAX_EXACT, pixel_at, precise, rounded};
+use crate::motion::contact;
+use crate::motion::facing::opposing;
+use crate::motion::strikes::Cast;
+use crate::pool::{Pooled, pooled};
+use crate::shape::{Form, Move, Raster, meet};
+use crate::sort::sort_by;
+
+/// After this many casts against a group, the rest of it is cast against one by one, or the cost would be quadratic.
+const MAX_ROUNDS: usize = 8;
+
+/// Motions that round to the same multiple of this count as alike. Equal ones differ by the rounding of positions.
+const ALIKE: f64 = 1.0 / 64.0;
+
+/// Up to this length, the box around a move is nearly as tight as the move.
+const MAX_SHORT_MOVE: f64 = 256.0;
+
+/// How far rounding can take two colliders' pixels from their straight moves, within [`MAX_EXACT`] of the origin.
+const ROUNDING: i64 = 3;
+
+pooled!(Vec<(u32, Strike)>);
+
+pub(super) struct Sweeper<'a> {
+    slots: &'a Slots,
+    slot: u32,
+    mover: Move<'a>,
+    /// Whether the last update reported a pair.
+    was_pair: &'a dyn Fn(PairId) -> bool,
+    meetings: &'a mut Vec<Meeting>,
+}
+
+impl<'a> Sweeper<'a> {
+    pub fn new(
+        slots: &'a Slots,
+        slot: u32,
+        was_pair: &'a dyn Fn(PairId) -> bool,
+        meetings: &'a mut Vec<Meeting>,
+    ) -> Self {
+        Self { slots, slot, mover: slots.move_of(slot), was_pair, meetings }
+    }
+
+    /// Adds the meetings with `others`, which it reorders.
+    pub fn meet(&mut self, others: &mut [u32]) {
+        let (slots, is_figure) = (self.slots, self.mover.start.figure().is_some());
+        let shift = |slot: u32| match slots.shift(slot) {
+            exact if exact == DVec2::ZERO || is_figure && !slots.body(slot).has_pixels() => exact,
+            shift => (shift / ALIKE).round() * ALIKE + 0.0,
+        };
+        sort_by(others, &|&a, &b| shift(a).x.total_cmp(&shift(b).x).then(shift(a).y.total_cmp(&shift(b).y)));
+        for group in others.chunk_by(|&a, &b| shift(a) == shift(b)) {
+            let shift = shift(group[0]);
+            if group.iter().any(|&other| self.may_touch(other, shift)) {
+                self.meet_group(shift, group);
+            }
+        }
+    }
+
+    /// False only if the mover stays clear of `other`, whose pixels move by `shift`. Most candidates are near enough to
+    /// shape a normal, but not to be struck.
+    fn may_touch(&self, other: u32, shift: DVec2) -> bool {
+        let motion = self.mover.motion - shift;
+        if !self.slots.body(other).has_pixels() || motion.abs().max_element() > MAX_SHORT_MOVE {
+            return true;
+        }
+        let path = Bounds::spanning([0, 0], pixel_at(motion)).grown([ROUNDING; 2]);
+        let (mover, start) = (self.mover.start.bounds(), self.slots.start_form(other));
+        let is_far_out = mover.left.abs().max(mover.top.abs()) > MAX_EXACT;
+        is_far_out || start.bounds().may_meet(mover.swept(path)) && !Raster::from(&start).is_clear(mover.swept(path))
+    }
+
+    fn meet_group(&mut self, shift: DVec2, group: &[u32]) {
+        let (mut left, mut struck) = (Found::new(), Found::new());
+        let (mut strikes, mut last) = (Pooled::<Vec<(u32, Strike)>>::take(), None::<Strike>);
+        // Each round comes strictly after the last, or sorting by key could put it first.
+        let mut earliest = 0.0_f32;
+        left.slots.extend(group);
+        for _ in 0..MAX_ROUNDS {
+            self.find_first(shift, &left.slots, &mut strikes);
+            let Some(&(_, first)) = strikes.first() else { return };
+            // As in one mask, there is no surface between two colliders when it passes straight from one into the other.
+            let entry = last.filter(|_| self.is_in_pixels_of(&struck.slots, first.moved));
+            for &(other, mut strike) in strikes.iter() {
+                if !strike.started_inside {
+                    strike.normal = entry.map_or(strike.normal, |entry| entry.normal);
+                    strike.t = strike.t.max(earliest);
+                    last = Some(strike);
+                }
+                self.report(other, shift, strike);
+            }
+            earliest = first.t.max(earliest).next_up().min(1.0);
+            struck.slots.extend(strikes.iter().map(|&(other, _)| other));
+            sort_by(&mut struck.slots, &Ord::cmp);
+            left.slots.retain(|slot| struck.slots.binary_search(slot).is_err());
+            if left.slots.is_empty() {
+                return;
+            }
+        }
+        for other in left {
+            self.find_first(shift, &[other], &mut strikes);
+            for &(_, strike) in strikes.iter() {
+                let t = if strike.started_inside { 0.0 } else { strike.t.max(earliest) };
+                self.report(other, shift, Strike { t, ..strike });
+            }
+        }
+    }
+
+    /// Overwrites `strikes` with those on `group` at the first time of impact, as the group sees them.
+    fn find_first(&self, shift: DVec2, group: &[u32], strikes: &mut Vec<(u32, Strike)>) {
+        strikes.clear();
+        self.cast(shift, group, &mut |cast| {
+            cast.report_first(&mut |it, strike| strikes.push((it.index as u32, strike)))
+        });
+    }
+
+    fn cast(&self, shift: DVec2, group: &[u32], work: &mut dyn FnMut(Cast)) {
+        let mut gathering = Gathering::default();
+        for &other in group {
+            let Move { start, end, motion } = self.slots.move_of(other);
+            gathering.add(self.slots, other, (motion != DVec2::ZERO).then_some(start), end);
+        }
+        let is_figure = self.mover.start.figure().is_some();
+        gathering.with_targets(is_figure, shift, |targets| work(Cast::made(&self.mover, targets)));
+    }
+
+    fn is_in_pixels_of(&self, others: &[u32], moved: [f32; 2]) -> bool {
+        let stopped = self.mover.start.moved(moved);
+        let is_in = |other: Form| stopped.figure().and(other.figure()).is_none() && meet::overlaps(&stopped, &other);
+        others.iter().any(|&other| is_in(self.slots.start_form(other)))
+    }
+
+    fn report(&mut self, other: u32, shift: DVec2, strike: Strike) {
+        if !strike.started_inside {
+            return self.add(other, shift, strike);
+        }
+        let obstacle = self.slots.move_of(other);
+        if self.was_free_of(other, &obstacle) {
+            if let Some(strike) = self.turned_into(&obstacle) {
+                return self.add(other, shift, strike);
+            }
+        } else if !(self.was_pair)(pair_id([self.slot, other])) {
+            let point = self.resting_point(&obstacle).unwrap_or(strike.point);
+            self.add(other, shift, Strike { point, ..strike });
+        }
+        let mut later = None;
+        self.cast(shift, &[other], &mut |cast| later = cast.after_leaving());
+        later.into_iter().for_each(|strike| self.add(other, shift, strike));
+    }
+
+    /// Whether the two overlap at the start only because one has since been rotated, scaled or reshaped.
+    fn was_free_of(&self, other: u32, obstacle: &Move) -> bool {
+        let (own, theirs) = (self.slots.earlier_form(self.slot), self.slots.earlier_form(other));
+        if own.or(theirs).is_none() {
+            return false;
+        }
+        let (own, theirs) = (own.unwrap_or(self.mover.start), theirs.unwrap_or(obstacle.start));
+        match own.figure().zip(theirs.figure()) {
+            Some((own, theirs)) => !own.penetrates(theirs, own.rounding()),
+            None => !meet::overlaps(&own, &theirs),
+        }
+    }
+
+    /// The strike for such an overlap, which moves the collider out of it. `None` if it was its own change that made the
+    /// overlap, and its move leaves it anyway.
+    fn turned_into(&self, obstacle: &Move) -> Option<Strike> {
+        let contact = contact::between(&obstacle.start, &self.mover.start)?;
+        let (normal, motion) = (precise(contact.normal), self.mover.motion - obstacle.motion);
+        let has_changed = self.slots.earlier_form(self.slot).is_some();
+        if has_changed && normal.dot(motion) > 0.0 && !meet::overlaps(&obstacle.end, &self.mover.end) {
+            return None;
+        }
+        let moved = [contact.normal[0] * contact.depth, contact.normal[1] * contact.depth];
+        let normal = rounded(normal.try_normalize().or((-motion).try_normalize()).unwrap_or(DVec2::NEG_Y));
+        Some(Strike { t: 0.0, point: contact.point, normal, moved, started_inside: false })
+    }
+
+    /// For two figures with no relative motion, the centre of the overlap of their bounding boxes. Unlike a point of
+    /// the mover, it does not depend on which of them that is.
+    fn resting_point(&self, obstacle: &Move) -> Option<[f32; 2]> {
+        let ([min, max], [low, high]) = (self.mover.start.figure()?.extent(), obstacle.start.figure()?.extent());
+        (self.mover.motion == obstacle.motion).then(|| rounded(min.max(low).midpoint(max.min(high))))
+    }
+
+    /// Adds both sides of a meeting. `strike` is as seen from the other collider, whose pixels move by `shift`.
+    fn add(&mut self, other: u32, shift: DVec2, strike: Strike) {
+        let (motion, other_motion) = (self.mover.motion, self.slots.motion(other));
+        let is_geometry = self.mover.start.figure().is_some() && !self.slots.body(other).has_pixels();
+        let (mut carried, mut normal) = (shift * f64::from(strike.t), precise(strike.normal));
+        let mut moved = precise(strike.moved);
+        if !is_geometry && !strike.started_inside {
+            (carried, normal) = (carried.round(), opposing(normal, motion - other_motion));
+        }
+        if carried != DVec2::ZERO {
+            moved = (moved + carried).clamp(motion.min(DVec2::ZERO), motion.max(DVec2::ZERO));
+        }
+        let own = Strike {
+            point: rounded(precise(strike.point) + carried),
+            normal: rounded(normal),
+            moved: rounded(moved),
+            ..strike
+        };
+        let carried = carried.clamp(other_motion.min(DVec2::ZERO), other_motion.max(DVec2::ZERO));
+        let theirs = Strike { normal: rounded(-normal), moved: rounded(carried), ..own };
+        self.meetings.push(Meeting { slot: self.slot, other, strike: own, is_mover: true });
+        self.meetings.push(Meeting { slot: other, other: self.slot, strike: theirs, is_mover: false });
+    }
+}
