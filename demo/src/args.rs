@@ -1,13 +1,14 @@
 //! The command line.
 
 use std::{
-    fmt, fs, io,
+    fmt, fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, ValueEnum, error::ErrorKind, value_parser};
-use demo::swarm::MAX_COUNT;
+use demo::{map_art::Read, own_map::Rules, swarm::MAX_COUNT};
 use same_file::is_same_file;
 
 pub const HEADLESS_FRAMES: u64 = 600;
@@ -29,8 +30,10 @@ pub enum SceneName {
     Swarm,
     /// Fight a boss through thousands of bullets, and rewind time
     Bullets,
-    /// Run and jump through a platformer level, or your own Tiled map
+    /// Run and jump through a platformer level, or your own map
     Level,
+    /// Sneak past guards to a jewel, and uncover the map as you go
+    Stealth,
 }
 
 impl SceneName {
@@ -54,16 +57,13 @@ pub struct Args {
     /// The scene to play
     #[arg(value_enum, default_value_t = SceneName::Trees)]
     pub scene: SceneName,
-    /// inspect: your own first image, or a Tiled map (.tmx) [default: built-in art]
+    /// inspect: your own first image, or a map (.tmx, .tmj, .json, .ldtk) [default: built-in art]
     pub a: Option<PathBuf>,
     /// inspect: your own second image [default: built-in art]
     pub b: Option<PathBuf>,
-    /// level: your own Tiled map (.tmx)
+    /// level: your own Tiled map or LDtk project
     #[arg(long = "map", value_name = "FILE")]
     pub own_map: Option<PathBuf>,
-    /// inspect, level: the layer of a Tiled map [default: the lowest to inspect, "ground" to play]
-    #[arg(long, value_name = "NAME")]
-    pub layer: Option<String>,
     /// trees: your own image for the person (PNG, GIF, BMP, TGA, WebP, QOI or JPEG)
     #[arg(long, value_name = "FILE")]
     pub player: Option<PathBuf>,
@@ -88,6 +88,8 @@ pub struct Args {
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = png_path)]
     pub screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    pub rules: Rules,
 }
 
 impl Args {
@@ -97,12 +99,12 @@ impl Args {
         if let Some(path) = &args.screenshot {
             args.check_screenshot(path).map_err(|error| Self::command().error(ErrorKind::ArgumentConflict, error))?;
         }
-        if args.scene == SceneName::Level && args.layer.is_some() && args.own_map.is_none() {
-            let message = "--layer needs a map, as in: level --map MAP.tmx --layer NAME";
+        if let Some(flag) = args.rules.any_flag().filter(|_| args.own_map.is_none() && args.map().is_none()) {
+            let message = format!("{flag} needs a map, as in: level --map MAP.tmx, or: inspect MAP.tmx");
             return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
         }
-        if args.map().map_or(args.layer.is_some() && args.own_map.is_none(), |_| args.b.is_some()) {
-            let message = "a Tiled map is inspected alone, as in: inspect MAP.tmx --layer NAME";
+        if args.map().is_some() && args.b.is_some() {
+            let message = "a map is inspected alone, as in: inspect MAP.tmx --layer NAME";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
         }
         let scene_flags = [
@@ -122,20 +124,27 @@ impl Args {
         }
     }
 
-    /// The Tiled map to inspect. One in JSON counts, so that it is refused with the reason.
+    /// The map to inspect.
     pub fn map(&self) -> Option<&Path> {
         let is_map = |extension: &std::ffi::OsStr| {
-            ["tmx", "tmj", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+            ["tmx", "tmj", "json", "xml", "ldtk"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
         self.a.as_deref().filter(|path| path.extension().is_some_and(is_map))
     }
 
-    /// Reads a file that a map names, unless the screenshot would replace it.
-    pub fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if self.screenshot.as_ref().is_some_and(|screenshot| is_same_file(screenshot, path).unwrap_or(false)) {
-            return Err(io::Error::other("the screenshot would overwrite it; give --screenshot another name"));
+    /// Lets `load` read a map's files, and fails if the screenshot would replace one, even one that it can do without.
+    pub fn load_map<T>(&self, load: impl FnOnce(Read<'_>) -> Result<T>) -> Result<T> {
+        let at_risk = OnceLock::new();
+        let loaded = load(&|path| {
+            if self.screenshot.as_ref().is_some_and(|screenshot| is_same_file(screenshot, path).unwrap_or(false)) {
+                at_risk.get_or_init(|| path.to_owned());
+            }
+            fs::read(path)
+        });
+        match at_risk.get() {
+            Some(path) => bail!("the screenshot would overwrite {}; give --screenshot another name", path.display()),
+            None => loaded,
         }
-        fs::read(path)
     }
 
     /// Refuses to save over an image that the command reads, by whatever path or link.

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{IVec2, ivec2};
-use image::{ImageFormat, Pixel, RgbImage, Rgba, RgbaImage, buffer::ConvertBuffer, imageops};
+use image::{Pixel, RgbImage, Rgba, RgbaImage, buffer::ConvertBuffer, imageops};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 use tiny_skia::PixmapMut;
 
@@ -44,9 +44,7 @@ impl Canvas {
     }
 
     pub fn save_png(&self, path: &Path) -> Result<()> {
-        self.to_rgb()
-            .save_with_format(path, ImageFormat::Png)
-            .with_context(|| format!("cannot write {}", path.display()))
+        demo_files::save_png(&self.to_rgb(), path)
     }
 
     pub(crate) fn copy_from(&mut self, other: &Self) {

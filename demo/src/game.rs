@@ -39,7 +39,7 @@ impl Game {
         }
     }
 
-    /// Adds a scene to the end of the round that [`Button::NextScene`] makes.
+    /// Adds a scene to the end of the list that [`Button::NextScene`] cycles through.
     pub fn add_scene(&mut self, scene: Box<dyn Scene>) {
         self.waiting.push_back(scene);
     }
@@ -50,7 +50,7 @@ impl Game {
         }
     }
 
-    /// The steps played so far, pauses left out.
+    /// The number of steps played so far, not counting pauses.
     pub fn steps(&self) -> u64 {
         self.steps
     }

@@ -40,7 +40,7 @@ pub fn draw_warnings(canvas: &mut Canvas, lines: impl Iterator<Item = impl AsRef
     }
 }
 
-/// Draws a short message, clear of the middle of the scene.
+/// Draws a short message, away from the middle of the scene.
 pub fn draw_banner(canvas: &mut Canvas, message: &str) {
     let size = ivec2(text_width(message), LINE_HEIGHT);
     let corner = ivec2((SIZE.x - size.x) / 2, 3 * BAR_HEIGHT);

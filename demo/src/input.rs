@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, ivec2};
 
-/// A key, by what it means, or a mouse button.
+/// A key, named by its action, or a mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
     Left,
@@ -12,7 +12,7 @@ pub enum Button {
     NextScene,
     Pause,
     Restart,
-    /// Shows what is collided: masks, edges or outlines.
+    /// Shows the collision shapes: masks, edges or outlines.
     ShowModel,
     NextMethod,
     ShowOutlines,
@@ -84,7 +84,8 @@ impl Input {
 
     /// Releases the keys when focus is lost, since a key that is let go in another window sends no event.
     ///
-    /// Only the change counts: on macOS, minifb 0.29 says "not focused" all the while that the window is.
+    /// Only a change from focused to unfocused counts, because on macOS minifb 0.29 reports "not focused" for as long
+    /// as the window has the focus.
     pub fn set_focus(&mut self, is_focused: bool) {
         if self.is_focused && !is_focused {
             self.release_all_keys();
@@ -118,6 +119,11 @@ impl Input {
 
     pub fn was_pressed(&self, button: Button) -> bool {
         self.pressed.contains(&button)
+    }
+
+    /// How many times `button` went down since the last step.
+    pub fn presses(&self, button: Button) -> usize {
+        self.pressed.iter().filter(|&&pressed| pressed == button).count()
     }
 
     /// Also true for a tap that began and ended between two steps.

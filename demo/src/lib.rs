@@ -1,4 +1,4 @@
-//! Playable scenes that show hitmask at work. Nothing here knows of a window.
+//! Playable scenes that show hitmask at work. Nothing here depends on a window.
 
 pub mod ball;
 pub mod boat;
@@ -10,10 +10,12 @@ pub mod input;
 pub mod inspect;
 pub mod level;
 pub mod map_art;
+pub mod own_map;
 mod pen;
 mod rect;
 pub mod scene;
 mod sprite;
+pub mod stealth;
 pub mod swarm;
 pub mod terrain;
 pub mod trees;

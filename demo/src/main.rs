@@ -20,6 +20,7 @@ use demo::{
     inspect::{Inspect, InspectLevel},
     level::Level,
     scene::Scene,
+    stealth::Stealth,
     swarm::{DEFAULT_COUNT, Swarm},
     terrain::Terrain,
     trees::{self, Trees},
@@ -60,13 +61,14 @@ fn load_scene(name: SceneName, args: &Args, seed: u64) -> Result<Box<dyn Scene>>
         SceneName::Boat => Box::new(Boat::new(seed)?),
         SceneName::Bullets => Box::new(Bullets::new(seed)?),
         SceneName::Inspect => match args.map() {
-            Some(map) => Box::new(InspectLevel::new(map, args.layer.as_deref(), &|path| args.read_file(path))?),
+            Some(map) => Box::new(args.load_map(|read| InspectLevel::with_rules(map, &args.rules, read))?),
             None => Box::new(Inspect::new([args.a.as_deref(), args.b.as_deref()])?),
         },
         SceneName::Level => Box::new(match &args.own_map {
-            Some(map) => Level::open(map, args.layer.as_deref().unwrap_or("ground"), &|path| args.read_file(path))?,
+            Some(map) => args.load_map(|read| Level::with_rules(map, &args.rules, read))?,
             None => Level::new()?,
         }),
+        SceneName::Stealth => Box::new(Stealth::new(seed)),
         SceneName::Swarm => Box::new(Swarm::new(args.count.unwrap_or(DEFAULT_COUNT), seed)?),
         SceneName::Terrain => Box::new(Terrain::new(seed)?),
     })

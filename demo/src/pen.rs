@@ -23,7 +23,7 @@ pub fn circle_path(center: Vec2, radius: f32) -> Path {
     PathBuilder::from_circle(center.x, center.y, radius).expect("the circle is finite and has a radius")
 }
 
-/// Draws in coordinates of its own.
+/// Draws on a canvas, in a local coordinate system.
 pub struct Pen<'a> {
     pixmap: PixmapMut<'a>,
     transform: Transform,

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::{canvas::Canvas, input::Input};
 
-/// A scene is input -> step -> draw. Its picture depends on its seed and its inputs alone.
-pub trait Scene {
+/// A scene takes input, advances by one step, and draws itself. Its picture depends only on its seed and its inputs.
+pub trait Scene: Send {
     /// Acts on the keys that change a setting. Runs before each step, and while paused too.
     fn adjust(&mut self, input: &Input);
 
@@ -27,9 +27,9 @@ pub trait Scene {
     fn summary(&self) -> String;
 }
 
-/// The scene's share of the text on screen.
+/// The text that a scene contributes to the bars on screen.
 pub struct Captions {
-    /// What is being collided, and how.
+    /// What the scene tests for collisions, and how.
     pub status: String,
     pub score: String,
     /// The scene's own keys.

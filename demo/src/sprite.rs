@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{IVec2, UVec2};
 use hitmask::{Mask, Solid};
-use image::{DynamicImage, ImageReader, RgbaImage};
+use image::{DynamicImage, RgbaImage};
 
 use crate::rect::Rect;
 
@@ -16,11 +16,9 @@ pub struct Sprite {
 
 impl Sprite {
     pub fn open(path: &Path) -> Result<Self> {
-        // The mask comes first: its errors name the cause, the limit and the path.
+        // Load the mask first, because its errors name the cause, the limit and the path.
         let mask = Mask::open(path, Solid::Visible)?;
-        let decode = || ImageReader::open(path)?.with_guessed_format()?.decode();
-        let picture = decode().with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self::new(picture, mask))
+        Ok(Self::new(demo_files::open_picture(path)?, mask))
     }
 
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
@@ -32,7 +30,7 @@ impl Sprite {
         let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count();
         let mut picture = picture.into_rgba8();
         if is_deep {
-            // A faint 16-bit alpha rounds to 0, which the per-pixel loop would take for clear.
+            // A faint 16-bit alpha rounds to 0, which the per-pixel loop would mistake for transparent.
             for (x, y, pixel) in picture.enumerate_pixels_mut() {
                 pixel[3] = pixel[3].max(mask.get([x as i32, y as i32]).into());
             }

@@ -2,7 +2,11 @@
 
 use std::{
     env,
-    sync::mpsc::{self, Sender},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender},
+    },
+    thread,
     time::{Duration, Instant},
 };
 
@@ -18,6 +22,8 @@ const STEPS_PER_SECOND: u32 = 60;
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as u64);
 /// After a stall, the game slows down rather than race through more steps than this.
 const MAX_STEPS_PER_FRAME: u32 = 5;
+/// minifb tells only whether a mouse button is down now, so it must be asked several times during the shortest click.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 const WIDTH: usize = SIZE.x as usize;
 const HEIGHT: usize = SIZE.y as usize;
 
@@ -73,9 +79,29 @@ fn read_mouse(window: &Window, input: &mut Input) {
         }
     }
     if let Some((_, amount)) = window.get_scroll_wheel() {
-        // Each system has its own unit, so a frame counts as one notch at most.
-        input.scroll(amount.clamp(-1.0, 1.0));
+        // Each operating system has its own scroll unit, so one step sees at most one notch.
+        input.scroll((input.wheel() + amount).clamp(-1.0, 1.0) - input.wheel());
     }
+}
+
+fn lock(input: &Mutex<Input>) -> MutexGuard<'_, Input> {
+    input.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Returns whether the player wants to quit. Must follow every update of the window, since the next one overwrites the
+/// mouse's state.
+fn read_controls(window: &mut Window, key_events: &Receiver<(Key, bool)>, input: &mut Input) -> bool {
+    let mut wants_to_quit = !window.is_open();
+    for (key, is_down) in key_events.try_iter() {
+        match button_for(key) {
+            Some(button) if is_down => input.press(button),
+            Some(button) => input.release(button),
+            None => wants_to_quit |= key == Key::Escape && is_down,
+        }
+    }
+    input.set_focus(window.is_active());
+    read_mouse(window, input);
+    wants_to_quit
 }
 
 /// Fails when there is no display, or a library is missing.
@@ -85,7 +111,7 @@ pub fn open() -> minifb::Result<Window> {
 
 /// Why [`open`] failed, as the start of a sentence.
 pub fn cause_of(error: &minifb::Error) -> &'static str {
-    // minifb loads the libraries before it looks for a display, and tells its failures apart only in words.
+    // minifb loads the libraries before it looks for a display, and only its messages tell the failures apart.
     let has_display = env::var_os("DISPLAY").is_some_and(|display| !display.is_empty());
     match error.to_string() {
         text if has_display && text.contains("failed to load Xlib") => {
@@ -99,41 +125,58 @@ pub fn cause_of(error: &minifb::Error) -> &'static str {
 }
 
 /// Plays until Esc, the close button or `step_limit`. The last frame stays on `canvas`.
-pub fn play(mut window: Window, game: &mut Game, canvas: &mut Canvas, step_limit: u64) -> Result<()> {
+///
+/// The game has a thread of its own, so that this one sees each click, however long a frame takes.
+pub fn play(window: Window, game: &mut Game, canvas: &mut Canvas, step_limit: u64) -> Result<()> {
+    let (input, (sender, frames)) = (Mutex::default(), mpsc::sync_channel(0));
+    thread::scope(|scope| {
+        scope.spawn(|| run_game(game, canvas, step_limit, &input, sender));
+        run_window(window, &input, frames)
+    })
+}
+
+/// Shows frames and gathers input, until the player quits or the frames end.
+fn run_window(mut window: Window, input: &Mutex<Input>, frames: Receiver<Vec<u32>>) -> Result<()> {
     let (sender, key_events) = mpsc::channel();
     window.set_input_callback(Box::new(KeyEvents(sender)));
-    window.set_target_fps(STEPS_PER_SECOND as usize);
-    let mut input = Input::default();
-    let mut buffer = vec![0; WIDTH * HEIGHT];
-    let mut last_frame = Instant::now();
-    let mut lag = Duration::ZERO;
+    // minifb would sleep through clicks, so the loop below does the waiting.
+    window.set_target_fps(0);
     loop {
-        game.draw_with_timing(canvas);
-        for (word, pixel) in buffer.iter_mut().zip(canvas.image().pixels()) {
-            *word = u32::from_be_bytes(pixel.0) >> 8;
+        let frame = frames.recv_timeout(POLL_INTERVAL);
+        window.update();
+        let mut wants_to_quit = read_controls(&mut window, &key_events, &mut lock(input));
+        if let Ok(frame) = &frame {
+            window.update_with_buffer(frame, WIDTH, HEIGHT).context("cannot update the window")?;
+            wants_to_quit |= read_controls(&mut window, &key_events, &mut lock(input));
         }
-        window.update_with_buffer(&buffer, WIDTH, HEIGHT).context("cannot update the window")?;
-        if !window.is_open() || game.steps() >= step_limit {
+        if wants_to_quit || frame == Err(RecvTimeoutError::Disconnected) {
             return Ok(());
         }
+    }
+}
 
-        for (key, is_down) in key_events.try_iter() {
-            match button_for(key) {
-                Some(button) if is_down => input.press(button),
-                Some(button) => input.release(button),
-                None if key == Key::Escape && is_down => return Ok(()),
-                None => {}
-            }
+/// Steps and draws, until `step_limit` or until no one takes the frames.
+fn run_game(game: &mut Game, canvas: &mut Canvas, step_limit: u64, input: &Mutex<Input>, frames: SyncSender<Vec<u32>>) {
+    let (mut last_frame, mut lag) = (Instant::now(), Duration::ZERO);
+    loop {
+        game.draw_with_timing(canvas);
+        let frame = canvas.image().pixels().map(|pixel| u32::from_be_bytes(pixel.0) >> 8).collect();
+        if frames.send(frame).is_err() || game.steps() >= step_limit {
+            return;
         }
-        input.set_focus(window.is_active());
-        read_mouse(&window, &mut input);
+        thread::sleep(STEP.saturating_sub(lag + last_frame.elapsed()));
 
         let now = Instant::now();
         lag = (lag + (now - last_frame)).min(STEP * MAX_STEPS_PER_FRAME);
         last_frame = now;
         while lag >= STEP && game.steps() < step_limit {
-            game.step(&input);
-            input.end_step();
+            let seen = {
+                let mut input = lock(input);
+                let seen = input.clone();
+                input.end_step();
+                seen
+            };
+            game.step(&seen);
             lag -= STEP;
         }
     }

@@ -1,6 +1,6 @@
-//! Fly between tumbling rocks and collect moons. A rock costs the score.
+//! Fly between tumbling rocks and collect moons with a ring round the ship. Hitting a rock resets the score.
 
-use hitmask::{Collider, Events, World};
+use hitmask::{Circle, Collider, Events, World};
 use hitmask_macroquad::{Sheet, Sprite};
 use macroquad::{prelude::*, rand::gen_range};
 
@@ -8,12 +8,16 @@ const FIELD: Vec2 = vec2(800.0, 480.0);
 const ROCK: usize = 2;
 const MOON: usize = 3;
 
+/// In the pixels of the ship's frame, since a part scales with its parent.
+const RING_RADIUS: f32 = 14.0;
+
 const SHIP: u32 = 1;
 const DRIFTERS: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Key {
     Ship,
+    Ring,
     Drifter(usize),
 }
 
@@ -39,9 +43,6 @@ impl Drifter {
     fn advance(&mut self, seconds: f32) {
         self.sprite.center += self.velocity * seconds;
         self.sprite.rotation += self.spin * seconds;
-        if self.sprite.center.x < -90.0 {
-            *self = Self::new(self.sprite.frame);
-        }
     }
 }
 
@@ -70,13 +71,20 @@ fn window() -> Conf {
 async fn main() {
     let sheet = Sheet::load().expect("the built-in sheet fits its grid");
     let mut ship = Sprite { frame: 0, center: vec2(160.0, FIELD.y / 2.0), rotation: 0.0, scale: Vec2::splat(3.0) };
-    let mut drifters: Vec<Drifter> = [ROCK, ROCK, MOON].repeat(7).into_iter().map(Drifter::new).collect();
     let (mut world, mut events) = (World::new(), Events::new());
-    let collider = |sprite: &Sprite| Collider::new(sheet.masks[sprite.frame].clone()).with_pose(sprite.pose());
-    world.insert(Key::Ship, collider(&ship).with_layers(SHIP, DRIFTERS));
-    for (index, drifter) in drifters.iter().enumerate() {
+    let collider =
+        |sprite: &Sprite| Collider::new(sheet.masks[sprite.frame].clone()).with_pose(sprite.pose()).turning();
+    world.insert(Key::Ship, collider(&ship).with_layers(SHIP, DRIFTERS).swept());
+    world.insert(Key::Ring, Collider::new(Circle::new([0.0; 2], RING_RADIUS)).with_layers(SHIP, DRIFTERS));
+    world.attach(Key::Ring, Key::Ship);
+    // Inserting starts a new move, so the drifter hits nothing on its way back to the right.
+    let spawn = |world: &mut World<Key>, index, frame| {
+        let drifter = Drifter::new(frame);
         world.insert(Key::Drifter(index), collider(&drifter.sprite).with_layers(DRIFTERS, SHIP));
-    }
+        drifter
+    };
+    let frames = [ROCK, ROCK, MOON].repeat(7).into_iter().enumerate();
+    let mut drifters: Vec<Drifter> = frames.map(|(index, frame)| spawn(&mut world, index, frame)).collect();
     let (mut score, mut best) = (0, 0);
     while !is_key_pressed(KeyCode::Escape) {
         let seconds = get_frame_time().min(0.05);
@@ -86,25 +94,30 @@ async fn main() {
         for (index, drifter) in drifters.iter_mut().enumerate() {
             drifter.advance(seconds);
             world.set_pose(Key::Drifter(index), drifter.sprite.pose());
+            if drifter.sprite.center.x < -90.0 {
+                *drifter = spawn(&mut world, index, drifter.sprite.frame);
+            }
         }
 
         world.update(&mut events);
         for &pair in events.started() {
-            let [Key::Ship, Key::Drifter(index)] = pair else { continue };
-            if drifters[index].sprite.frame == MOON {
-                drifters[index] = Drifter::new(MOON);
-                score += 1;
-                best = best.max(score);
-            } else {
-                score = 0;
+            match pair {
+                [Key::Ring, Key::Drifter(index)] if drifters[index].sprite.frame == MOON => {
+                    drifters[index] = spawn(&mut world, index, MOON);
+                    score += 1;
+                    best = best.max(score);
+                }
+                [Key::Ship, Key::Drifter(index)] if drifters[index].sprite.frame == ROCK => score = 0,
+                _ => {}
             }
         }
 
         clear_background(Color::from_hex(0x10_1428));
         for (index, drifter) in drifters.iter().enumerate() {
-            let is_hit = world.touching(Key::Drifter(index)).next().is_some();
+            let is_hit = world.touching(Key::Drifter(index)).any(|key| key == Key::Ship);
             drifter.sprite.draw(&sheet, if is_hit { RED } else { WHITE });
         }
+        draw_circle_lines(ship.center.x, ship.center.y, RING_RADIUS * ship.scale.y, 1.0, SKYBLUE);
         ship.draw(&sheet, WHITE);
         draw_text(format!("Moons {score}   Best {best}   Arrows fly, Esc quits"), 12.0, 26.0, 26.0, WHITE);
         next_frame().await;

@@ -1,11 +1,11 @@
-//! One image as both a texture and a mask for each frame.
+//! A sprite sheet, loaded both as a texture and as one mask for each frame.
 
 use std::sync::Arc;
 
 use hitmask::{Error, Grid, Mask, Solid};
 use macroquad::prelude::*;
 
-/// A frame's width and height: one even and one odd, since they tie differently.
+/// A frame's width and height. One is even and one is odd, since their rounding ties fall differently.
 pub const CELL: [u32; 2] = [20, 15];
 /// A clear column keeps a frame's edge from sampling its neighbour.
 const GAP: u32 = 1;

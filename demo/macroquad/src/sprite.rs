@@ -1,4 +1,4 @@
-//! The recipe: the same numbers as a `draw_texture_ex` call and as a pose.
+//! Shows how to build a `draw_texture_ex` call and a hitmask pose from the same numbers, so that they match.
 
 use crate::Sheet;
 use hitmask::Pose;

@@ -1,10 +1,11 @@
-//! The view of the directed edges, and of where a test on their lines alone goes wrong.
+//! Draws the directed edges, and shows where the edge-line test is wrong. That test reports a hit when the signed
+//! distance from the ball's centre to each edge's line is at most the radius.
 
 use glam::{IVec2, Vec2, ivec2};
 use hitmask::{Arena, Circle, Edge, Polygon};
 use image::Rgba;
 
-use super::{FRAME, INK, ORIGIN, OUTLINE, RADIUS};
+use super::layout::{FRAME, INK, ORIGIN, OUTLINE, RADIUS};
 use crate::{
     canvas::{Canvas, LINE_HEIGHT, text_width},
     pen::Pen,
@@ -32,7 +33,7 @@ pub fn is_wrongly_blocked(arena: &Arena, center: Vec2) -> bool {
     arena.obstacles().iter().any(lines_block) && !is_blocked(arena, center)
 }
 
-/// Colours each pixel of the floor by the verdict on a ball centred there, and adds the legend.
+/// Colours each pixel of the floor by whether a ball centred there is blocked, and adds the legend.
 pub fn shade(canvas: &mut Canvas, arena: &Arena) {
     let floor = Rect::new(ORIGIN.as_ivec2(), Vec2::from(FRAME[2]).as_ivec2());
     let center = |pixel: IVec2| pixel.as_vec2() + 0.5 - ORIGIN;

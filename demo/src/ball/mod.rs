@@ -1,6 +1,7 @@
 //! A ball in a frame, with a square and a triangle that it cannot enter.
 
 mod edges;
+mod layout;
 
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use glam::{Vec2, vec2};
 use hitmask::{Arena, Circle, Polygon};
 use image::Rgba;
 
+use self::layout::{FRAME, INK, ORIGIN, OUTLINE, RADIUS, SQUARE, START, TRIANGLE};
 use crate::{
     canvas::{Canvas, VIEW},
     input::{Button, Input},
@@ -16,19 +18,11 @@ use crate::{
     scene::{Captions, Scene},
 };
 
-const FRAME: [[f32; 2]; 4] = [[0.0, 0.0], [550.0, 0.0], [550.0, 400.0], [0.0, 400.0]];
-const SQUARE: [[f32; 2]; 4] = [[10.0, 10.0], [180.0, 10.0], [180.0, 180.0], [10.0, 180.0]];
-const TRIANGLE: [[f32; 2]; 3] = [[310.0, 110.0], [480.0, 110.0], [480.0, 280.0]];
-/// Where the frame's top-left corner is on the canvas.
-const ORIGIN: Vec2 = vec2(125.0, 76.0);
-
-const START: Vec2 = vec2(275.0, 200.0);
-const RADIUS: f32 = 30.0;
 const SPEED: f32 = 5.0;
 
 /// A spot that is free, though the edge-line test blocks it. The autopilot shows the edges on its way there.
 const PAST_THE_CORNER: Vec2 = vec2(275.0, 90.0);
-/// Where the autopilot heads in turn. Some are out of reach, so that it meets the walls.
+/// The points that the autopilot heads for, in order. Some are out of reach, so that it runs into the walls.
 const TOUR: [Vec2; 7] = [
     vec2(95.0, 90.0),
     PAST_THE_CORNER,
@@ -43,8 +37,6 @@ const STEPS_PER_LEG: usize = 60;
 const TABLE: Rgba<u8> = Rgba([222, 229, 238, 255]);
 const FLOOR: Rgba<u8> = Rgba([253, 251, 245, 255]);
 const OBSTACLE: Rgba<u8> = Rgba([250, 222, 216, 255]);
-const OUTLINE: Rgba<u8> = Rgba([220, 30, 40, 255]);
-const INK: Rgba<u8> = Rgba([36, 48, 72, 255]);
 const BALL: Rgba<u8> = Rgba([40, 110, 220, 255]);
 const SHINE: Rgba<u8> = Rgba([255, 255, 255, 50]);
 const CONTACT: Rgba<u8> = Rgba([255, 200, 40, 255]);
@@ -112,7 +104,7 @@ impl Scene for Ball {
         canvas.copy_from(if self.show_edges { &self.edges_backdrop } else { &self.plain_backdrop });
         let mut pen = Pen::at(canvas, ORIGIN);
         if self.show_edges {
-            // Hollow, since the shading is about where its centre is.
+            // The ball is drawn hollow, because the shading applies to the position of its centre.
             pen.stroke(&circle_path(self.center, RADIUS), 2.0, BALL);
             pen.disc(self.center, 3.5, BALL);
         } else {

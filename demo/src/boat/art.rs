@@ -27,14 +27,14 @@ const WHITE: Rgba<u8> = Rgba([255, 255, 255, 255]);
 const GOLD: Rgba<u8> = Rgba([255, 204, 48, 255]);
 
 const BEACH_WIDTH: f32 = 9.0;
-/// Each cell of a grid this fine holds at most one ripple, tree or house.
+/// The cell size of the scenery grid. Each cell holds at most one ripple, tree or house.
 const SCENERY_SPACING: i32 = 25;
-/// Houses stand this near to the first pier.
+/// Houses stand within this distance of the first pier.
 const VILLAGE_RADIUS: f32 = 170.0;
 const ROOF: [[f32; 2]; 4] = [[-8.0, -6.0], [8.0, -6.0], [8.0, 6.0], [-8.0, 6.0]];
 const SUNNY_SLOPE: [[f32; 2]; 4] = [[-8.0, -6.0], [8.0, -6.0], [8.0, 0.0], [-8.0, 0.0]];
 
-/// The bow points along +x. The hull fits in the circle that is collided.
+/// The bow points along +x. The hull fits inside the boat's collision circle.
 #[rustfmt::skip]
 const HULL: [[f32; 2]; 9] = [
     [14.0, 0.0], [9.0, 4.8], [2.0, 7.2], [-6.0, 7.2], [-12.5, 5.5], [-12.5, -5.5], [-6.0, -7.2], [2.0, -7.2], [9.0, -4.8],
@@ -113,7 +113,7 @@ pub fn draw_boat(canvas: &mut Canvas, position: Vec2, heading: Vec2) {
     pen.line(vec2(1.5, -2.0), vec2(1.5, 2.0), 2.0, SEA);
 }
 
-/// Outlines what is collided: the obstacles, and the boat's circle.
+/// Outlines the collision shapes: the obstacles, and the boat's circle.
 pub fn draw_model(canvas: &mut Canvas, obstacles: &[Polygon], position: Vec2, radius: f32) {
     let mut pen = Pen::at(canvas, Vec2::ZERO);
     pen.stroke(&closed_path(obstacles.iter().flat_map(Polygon::rings)), 2.0, RED);

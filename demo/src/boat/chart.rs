@@ -58,7 +58,7 @@ pub fn piers() -> Result<Vec<Polygon>, Error> {
     PIERS.into_iter().map(|[min, max]| Polygon::new([min, min.with_x(max.x), max, max.with_x(min.x)])).collect()
 }
 
-/// Shakes a sketch, then rounds it by cutting its corners.
+/// Moves each point of a rough outline at random, then smooths the outline by cutting its corners.
 fn shoreline(sketch: &[[i16; 2]], rng: &mut Rng) -> Vec<Vec2> {
     let shake = |point: &[i16; 2]| Vec2::from(point.map(|value| f32::from(value) + JITTER * (2.0 * rng.f32() - 1.0)));
     let mut ring: Vec<Vec2> = sketch.iter().map(shake).collect();

@@ -22,11 +22,11 @@ use crate::{
 
 const RADIUS: f32 = 14.0;
 const BUOY_RADIUS: f32 = 14.0;
-/// The tangent of one step's turn. A sine could differ from one machine to the next.
+/// The tangent of the angle turned in one step. Turning avoids `sin`, whose result can differ between machines.
 const TURN: f32 = 0.06;
 const THRUST_AHEAD: f32 = 0.14;
 const THRUST_ASTERN: f32 = 0.07;
-/// The share of its velocity that the boat keeps from one step to the next.
+/// The fraction of its velocity that the boat keeps from one step to the next.
 const GLIDE: f32 = 0.95;
 const WAKE_STEPS: usize = 36;
 /// The autopilot opens the throttle once the cosine of its angle to the buoy exceeds this.
@@ -40,7 +40,7 @@ pub struct Boat {
     shore_steps: u64,
 }
 
-/// All that a restart puts back.
+/// The state that a restart resets.
 struct Voyage {
     position: Vec2,
     heading: Vec2,

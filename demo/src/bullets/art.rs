@@ -15,7 +15,7 @@ use crate::{
 };
 
 const BOSS_FRAMES: u32 = 24;
-/// Glows are fainter than this, so they are seen but not hit.
+/// Glows have a lower alpha than this, so they are visible but do not collide.
 const SOLID_ALPHA: u8 = 127;
 pub const WHITE: Rgba<u8> = Rgba([255, 255, 255, 255]);
 pub const CYAN: Rgba<u8> = Rgba([110, 240, 255, 255]);
@@ -58,6 +58,16 @@ impl Figure {
         let transform = Transform::from_translate(center.x, center.y)
             .pre_rotate(angle.to_degrees())
             .pre_translate(-self.pivot.x, -self.pivot.y);
+        self.draw_transformed(canvas, transform);
+    }
+
+    /// Draws it where a collider lies.
+    pub fn draw_on(&self, canvas: &mut Canvas, collider: &Collider) {
+        let [a, b, c, d, x, y] = collider.transform();
+        self.draw_transformed(canvas, Transform::from_row(a, b, c, d, x, y));
+    }
+
+    fn draw_transformed(&self, canvas: &mut Canvas, transform: Transform) {
         let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
         canvas.pixmap().draw_pixmap(0, 0, self.picture.as_ref(), &paint, transform, None);
     }
@@ -69,6 +79,7 @@ pub struct Art {
     pub ship: Figure,
     pub shot: Figure,
     pub shield: Figure,
+    pub turret: Figure,
     pub boss: Vec<Figure>,
     /// Three colours of petal, and the dart.
     pub bullets: [Figure; 4],
@@ -90,6 +101,13 @@ impl Art {
                 pen.polygon(&plate, Rgba([40, 110, 125, 255]));
                 pen.stroke(&closed_path([&plate[..]]), 1.5, Rgba([150, 255, 220, 255]));
                 pen.disc(vec2(3.0, 0.0), 3.0, GOLD);
+            })?,
+            turret: Figure::new(uvec2(48, 30), |pen| {
+                pen.line(Vec2::ZERO, vec2(19.0, 0.0), 8.0, GOLD);
+                pen.line(Vec2::ZERO, vec2(19.0, 0.0), 3.0, INK);
+                for (radius, color) in [(13.0, GOLD), (11.0, INK), (6.0, PINK), (2.5, WHITE)] {
+                    pen.disc(Vec2::ZERO, radius, color);
+                }
             })?,
             boss: boss.collect::<Result<_>>()?,
             bullets: [bullet(PINK, 5.0)?, bullet(VIOLET, 5.0)?, bullet(BLUE, 5.0)?, bullet(GOLD, 8.0)?],

@@ -8,7 +8,7 @@ use glam::Vec2;
 const STEPS_PER_BLOOM: u32 = 44;
 const BLOOMS_PER_PATTERN: u32 = 12;
 const BULLETS_PER_BLOOM: u32 = 420;
-/// The share of the circle that petals fill. The rest is lanes to fly in.
+/// The fraction of the circle that the petals fill. The gaps between them are lanes to fly in.
 const PETAL_SHARE: f32 = 0.62;
 const DART: usize = 3;
 
@@ -17,7 +17,7 @@ pub struct Bullet {
     pub center: Vec2,
     pub angle: f32,
     pub speed: f32,
-    /// Radians a step.
+    /// How fast the bullet turns, in radians per step.
     pub curl: f32,
     pub kind: usize,
     pub is_grazing: bool,
@@ -29,7 +29,7 @@ impl Bullet {
     }
 }
 
-/// The bullets that leave the boss at this step. `twist` turns every flower of a game alike.
+/// Returns the bullets that the boss fires in this step. `twist` rotates every flower pattern by the same angle.
 pub fn volley(clock: u32, wave: u32, twist: f32, boss: Vec2, ship: Vec2, rng: &mut Rng) -> Vec<Bullet> {
     let haste = 1.0 + 0.15 * wave as f32;
     let bullet = |angle: f32, speed: f32, curl, kind| {
@@ -54,4 +54,10 @@ pub fn volley(clock: u32, wave: u32, twist: f32, boss: Vec2, ship: Vec2, rng: &m
         volley.extend([-0.4, 0.0, 0.4].map(|spread| bullet(aim + spread, 2.8, 0.0, DART)));
     }
     volley
+}
+
+/// Returns the bullet that a turret fires in this step, if any.
+pub fn turret_shot(clock: u32, turret: Vec2, angle: f32) -> Option<Bullet> {
+    let center = turret + Vec2::from_angle(angle) * 20.0;
+    (clock % 150 == 60).then_some(Bullet { center, angle, speed: 2.4, curl: 0.0, kind: DART, is_grazing: false })
 }

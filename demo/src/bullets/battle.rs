@@ -8,7 +8,7 @@ use std::{
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
-use hitmask::{Capsule, Circle, Collider, Events, Filter, World};
+use hitmask::{Capsule, Circle, Collider, Events, Filter, Pose, World};
 use image::Rgba;
 
 use super::{
@@ -23,25 +23,32 @@ pub const LASER_RADIUS: f32 = 8.0;
 pub const BOSS_HEALTH: u32 = 2400;
 pub const FULL_CHARGE: u32 = 120;
 pub const SHIELDS: u32 = 5;
+/// Where the turrets are, from the boss's centre.
+pub const TURRETS: [Vec2; 2] = [vec2(-84.0, 88.0), vec2(84.0, 88.0)];
+const TURRET_HEALTH: u32 = 90;
+const SHIELD_ORBIT: f32 = 155.0;
 pub const SPARK_LIFE: u32 = 18;
 const TURN_RATE: f32 = 0.06;
 /// Several times the thickness of a shield.
 const SHOT_SPEED: f32 = 64.0;
 const SAFE_STEPS: u32 = 120;
 
-/// Layers.
+/// The collision layers.
 const PLAYER: u32 = 1;
 const WEAPONS: u32 = 2;
 const ENEMIES: u32 = 4;
 pub const BULLETS: u32 = 8;
 
-/// A pair comes with its lesser key first, so this order is that of the patterns in [`Battle::react`].
+/// Each pair has its smaller key first, so the patterns in [`Battle::react`] depend on the order of these variants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Key {
     Ship,
     Halo,
     Laser,
     Boss,
+    Turret(usize),
+    /// A part of the boss that has no shape. It turns, and the shields are its parts.
+    Hub,
     Shield(u32),
     Shot(u32),
     Bullet(u32),
@@ -69,6 +76,7 @@ pub struct Tally {
     pub shots_landed: u32,
     pub shots_blocked: u32,
     pub shots_lost: u32,
+    pub turrets_destroyed: u32,
 }
 
 #[derive(Clone)]
@@ -80,6 +88,7 @@ pub struct Battle {
     pub clock: u32,
     pub wave: u32,
     pub boss_health: u32,
+    turret_health: [u32; TURRETS.len()],
     pub ship: Vec2,
     pub heading: Vec2,
     pub lives: u32,
@@ -103,6 +112,7 @@ impl Battle {
             clock: 0,
             wave: 0,
             boss_health: BOSS_HEALTH,
+            turret_health: [0; TURRETS.len()],
             ship,
             heading: Vec2::NEG_Y,
             lives: 3,
@@ -114,17 +124,32 @@ impl Battle {
             sparks: Vec::new(),
             tally: Tally::default(),
         };
-        let halo = Collider::new(Circle::new(Vec2::ZERO, HALO_RADIUS)).with_position(ship);
-        battle.world.insert(Key::Halo, halo.with_layers(PLAYER, BULLETS));
+        let halo = Collider::new(Circle::new(Vec2::ZERO, HALO_RADIUS));
         battle.world.insert(Key::Ship, art.ship.collider(ship, -FRAC_PI_2).with_layers(PLAYER, BULLETS | ENEMIES));
+        battle.add_part(Key::Halo, Key::Ship, halo.with_layers(PLAYER, BULLETS));
         let boss = art.boss[0].collider(battle.boss(), 0.0);
         battle.world.insert(Key::Boss, boss.with_layers(ENEMIES, PLAYER | WEAPONS));
+        battle.add_part(Key::Hub, Key::Boss, Collider::empty());
         for index in 0..SHIELDS {
-            let (center, angle) = battle.shield(index);
-            let shield = art.shield.collider(center, angle);
-            battle.world.insert(Key::Shield(index), shield.with_layers(ENEMIES, PLAYER | WEAPONS));
+            let angle = TAU * index as f32 / SHIELDS as f32;
+            let shield = art.shield.collider(Vec2::from_angle(angle) * SHIELD_ORBIT, angle);
+            battle.add_part(Key::Shield(index), Key::Hub, shield.with_layers(ENEMIES, PLAYER | WEAPONS));
         }
+        battle.mount_turrets(art);
         battle
+    }
+
+    fn add_part(&mut self, part: Key, parent: Key, collider: Collider) {
+        self.world.insert(part, collider);
+        self.world.attach(part, parent);
+    }
+
+    fn mount_turrets(&mut self, art: &Art) {
+        self.turret_health.fill(TURRET_HEALTH);
+        for (index, place) in TURRETS.into_iter().enumerate() {
+            let turret = art.turret.collider(place, FRAC_PI_2).with_layers(ENEMIES, PLAYER | WEAPONS);
+            self.add_part(Key::Turret(index), Key::Boss, turret);
+        }
     }
 
     pub fn boss(&self) -> Vec2 {
@@ -136,13 +161,7 @@ impl Battle {
         &art.boss[self.clock as usize / 3 % art.boss.len()]
     }
 
-    /// A shield's centre and angle.
-    pub fn shield(&self, index: u32) -> (Vec2, f32) {
-        let angle = TAU * index as f32 / SHIELDS as f32 - self.clock as f32 / 90.0;
-        (self.boss() + Vec2::from_angle(angle) * 155.0, angle)
-    }
-
-    /// Plays one step, and returns the time of `World::update`.
+    /// Plays one step, and returns the time that `World::update` took.
     pub fn step(&mut self, art: &Art, events: &mut Events<Key>, steering: Vec2, wants_laser: bool) -> Duration {
         self.move_enemies(art);
         self.move_ship(art, steering);
@@ -156,6 +175,7 @@ impl Battle {
             self.burst(self.boss(), 900.0, GOLD);
             (self.wave, self.boss_health, self.lives) = (self.wave + 1, BOSS_HEALTH, self.lives + 1);
             self.tally.score += 5000;
+            self.mount_turrets(art);
         }
         self.clock += 1;
         self.sparks.retain(|spark| self.clock - spark.born < SPARK_LIFE);
@@ -165,11 +185,15 @@ impl Battle {
     fn move_enemies(&mut self, art: &Art) {
         self.world.set_shape(Key::Boss, self.boss_frame(art).mask.clone());
         self.world.set_position(Key::Boss, self.boss());
-        for index in 0..SHIELDS {
-            let (center, angle) = self.shield(index);
-            self.world.set_pose(Key::Shield(index), art.shield.pose(center, angle));
+        self.world.set_pose(Key::Hub, Pose::new(Vec2::ZERO).with_rotation(-(self.clock as f32) / 90.0));
+        let mut volley = attack::volley(self.clock, self.wave, self.twist, self.boss(), self.ship, &mut self.rng);
+        for (index, place) in TURRETS.into_iter().enumerate() {
+            let aim = (self.ship - self.boss() - place).to_angle();
+            if self.world.set_pose(Key::Turret(index), art.turret.pose(place, aim)) {
+                volley.extend(attack::turret_shot(self.clock, self.boss() + place, aim));
+            }
         }
-        for bullet in attack::volley(self.clock, self.wave, self.twist, self.boss(), self.ship, &mut self.rng) {
+        for bullet in volley {
             let collider = art.bullets[bullet.kind].collider(bullet.center, bullet.angle);
             self.world.insert(Key::Bullet(self.next_id), collider.with_layers(BULLETS, PLAYER | WEAPONS));
             self.bullets.insert(self.next_id, bullet);
@@ -189,7 +213,6 @@ impl Battle {
         let turn = self.heading.angle_to((self.boss() - self.ship).normalize_or(self.heading));
         self.heading = Vec2::from_angle(self.heading.to_angle() + turn.clamp(-TURN_RATE, TURN_RATE));
         self.world.set_pose(Key::Ship, art.ship.pose(self.ship, self.heading.to_angle()));
-        self.world.set_position(Key::Halo, self.ship);
     }
 
     fn fire(&mut self, art: &Art, wants_laser: bool) {
@@ -228,7 +251,7 @@ impl Battle {
                 _ => {}
             }
         }
-        // A graze pays only once the bullet has gone by.
+        // A graze scores only once the bullet has passed.
         for &pair in events.stopped() {
             if let [Key::Halo, Key::Bullet(id)] = pair
                 && let Some(bullet) = self.bullets.get_mut(&id)
@@ -239,8 +262,9 @@ impl Battle {
                 self.tally.score += 20;
             }
         }
-        if self.world.touching(Key::Laser).any(|key| key == Key::Boss) {
-            self.hurt_boss(4);
+        let burning = self.world.touching(Key::Laser).find(|key| matches!(key, Key::Boss | Key::Turret(_)));
+        if let Some(target) = burning {
+            self.hurt(target, 4);
         }
         if self.clock >= self.safe_until && self.world.touching(Key::Ship).next().is_some() {
             (self.lives, self.safe_until) = (self.lives - 1, self.clock + SAFE_STEPS);
@@ -251,9 +275,9 @@ impl Battle {
     fn stop_shots(&mut self, events: &Events<Key>) {
         for (id, shot) in std::mem::take(&mut self.shots) {
             match events.strikes(Key::Shot(id)).next() {
-                Some((Key::Boss, strike)) => {
+                Some((target @ (Key::Boss | Key::Turret(_)), strike)) => {
                     self.tally.shots_landed += 1;
-                    self.hurt_boss(2);
+                    self.hurt(target, 2);
                     self.spark(strike.point.into(), 12.0, CYAN);
                 }
                 Some((_, strike)) => {
@@ -270,12 +294,20 @@ impl Battle {
         }
     }
 
-    fn hurt_boss(&mut self, damage: u32) {
-        self.boss_health = self.boss_health.saturating_sub(damage);
+    fn hurt(&mut self, target: Key, damage: u32) {
         self.tally.score += damage;
+        let Key::Turret(index) = target else {
+            self.boss_health = self.boss_health.saturating_sub(damage);
+            return;
+        };
+        self.turret_health[index] = self.turret_health[index].saturating_sub(damage);
+        if self.turret_health[index] == 0 && self.world.remove(target).is_some() {
+            self.burst(self.boss() + TURRETS[index], 70.0, GOLD);
+            self.tally.turrets_destroyed += 1;
+        }
     }
 
-    /// Clears the bullets round a point.
+    /// Removes the bullets around a point.
     fn burst(&mut self, center: Vec2, radius: f32, color: Rgba<u8>) {
         let caught: Vec<Key> = self.world.overlapping(Circle::new(center, radius), Filter::layers(BULLETS)).collect();
         for key in caught {

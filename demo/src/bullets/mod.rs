@@ -1,8 +1,9 @@
-//! A bullet hell in which one `World` decides every collision, and its clones turn time back.
+//! A bullet hell game in which one `World` detects every collision. It rewinds time by restoring clones of the world.
 
 mod art;
 mod attack;
 mod battle;
+mod controls;
 mod pilot;
 mod view;
 
@@ -11,21 +12,18 @@ use std::{collections::VecDeque, time::Duration};
 use anyhow::Result;
 use hitmask::Events;
 
+pub use self::controls::{LASER, REWIND};
 use self::{
     art::Art,
     battle::{Battle, Key},
 };
 use crate::{
     canvas::Canvas,
-    input::{Button, Input},
+    input::Input,
     scene::{Captions, Scene},
 };
 
-/// Space.
-pub const LASER: Button = Button::SelectOther;
-/// Z.
-pub const REWIND: Button = Button::ZoomOut;
-/// Rewinding goes back one clone a step, so it is this many times as fast as play.
+/// The number of steps between clones. Rewinding restores one clone per step, so it is this many times as fast as play.
 const STEPS_PER_CLONE: u32 = 4;
 const MAX_CLONES: usize = 60;
 
@@ -80,7 +78,7 @@ impl Scene for Bullets {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        view::draw(self, canvas);
+        view::draw(canvas, &self.art, &self.battle, self.is_rewinding);
     }
 
     fn captions(&self) -> Captions {
@@ -109,6 +107,7 @@ impl Scene for Bullets {
             ("bullets burnt", tally.burnt),
             ("shots landed", tally.shots_landed),
             ("shots blocked", tally.shots_blocked),
+            ("turrets destroyed", tally.turrets_destroyed),
             ("shots lost", tally.shots_lost),
         ];
         lines.map(|(name, value)| format!("{name}: {value}")).join("\n")

@@ -4,16 +4,16 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 use hitmask::{Circle, Filter};
 
 use super::{
-    LASER, REWIND,
     battle::{BULLETS, Battle, Key, SHIP_SPEED},
+    controls::{LASER, REWIND},
 };
 use crate::input::{Button, Input};
 
 const SIGHT: f32 = 110.0;
-/// Nearer than this, a bullet's centre is a threat.
+/// A bullet is a threat if its centre comes nearer than this.
 const CLEARANCE: f32 = 22.0;
 
-/// `steps` counts those that were rewound too.
+/// Chooses the input for one step. `steps` includes the steps that were rewound.
 pub fn fly(battle: &Battle, steps: u32) -> Input {
     if battle.lives == 0 {
         return Input::tap(Button::Restart);
@@ -27,7 +27,7 @@ pub fn fly(battle: &Battle, steps: u32) -> Input {
         .map(|bullet| (bullet.center, bullet.velocity()))
         .collect();
     let goal = vec2(400.0 + 230.0 * (battle.clock as f32 / 130.0).sin(), 470.0);
-    // The cost of holding the arrows for so many steps, and then waiting.
+    // The cost of holding `arrows` for `held` steps, and then staying still.
     let cost = |arrows: IVec2, held: f32| {
         let ship_at = |time: f32| battle.ship + arrows.as_vec2().normalize_or_zero() * SHIP_SPEED * time.min(held);
         let danger = [1.0, 3.0, 6.0, 10.0, 15.0, 21.0].into_iter().flat_map(|time| {

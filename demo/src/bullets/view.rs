@@ -4,9 +4,8 @@ use glam::{IVec2, Vec2, ivec2};
 use image::Rgba;
 
 use super::{
-    Bullets,
     art::{Art, CYAN, GOLD, PINK, WHITE, faded},
-    battle::{BOSS_HEALTH, Battle, FULL_CHARGE, HALO_RADIUS, LASER_RADIUS, SHIELDS, SPARK_LIFE},
+    battle::{BOSS_HEALTH, Battle, FULL_CHARGE, HALO_RADIUS, Key, LASER_RADIUS, SHIELDS, SPARK_LIFE, TURRETS},
 };
 use crate::{
     canvas::{Canvas, SIZE, VIEW},
@@ -15,21 +14,23 @@ use crate::{
     rect::Rect,
 };
 
-pub fn draw(scene: &Bullets, canvas: &mut Canvas) {
-    let Bullets { art, battle, .. } = scene;
+pub fn draw(canvas: &mut Canvas, art: &Art, battle: &Battle, is_rewinding: bool) {
     canvas.copy_from(&art.sky);
     for bullet in battle.bullets.values() {
         art.bullets[bullet.kind].draw(canvas, bullet.center, bullet.angle);
     }
     battle.boss_frame(art).draw(canvas, battle.boss(), 0.0);
-    for (center, angle) in (0..SHIELDS).map(|index| battle.shield(index)) {
-        art.shield.draw(canvas, center, angle);
+    let shields = (0..SHIELDS).map(|index| (Key::Shield(index), &art.shield));
+    for (key, figure) in shields.chain((0..TURRETS.len()).map(|index| (Key::Turret(index), &art.turret))) {
+        if let Some(collider) = battle.world.get(key) {
+            figure.draw_on(canvas, &collider);
+        }
     }
     draw_lights(battle, &mut Pen::at(canvas, Vec2::ZERO));
     draw_ship(battle, art, canvas);
     draw_gauge(canvas, ivec2(10, 32), "boss", battle.boss_health as f32 / BOSS_HEALTH as f32, PINK);
     draw_gauge(canvas, ivec2(10, SIZE.y - 48), "laser", battle.charge as f32 / FULL_CHARGE as f32, CYAN);
-    if scene.is_rewinding {
+    if is_rewinding {
         canvas.fill_where(VIEW, faded(CYAN, 0.14), |pixel| pixel.y % 4 < 2);
         hud::draw_banner(canvas, "<< Rewinding");
     } else if battle.lives == 0 {

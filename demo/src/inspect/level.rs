@@ -1,53 +1,42 @@
-//! A layer of a Tiled map: its solid pixels over its art.
+//! A Tiled map or an LDtk level: its colliders over its art.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use glam::IVec2;
-use hitmask::{Error, Solid, TileMap};
 use image::Rgba;
 
 use crate::{
     canvas::{Canvas, SIZE, VIEW},
     hud,
     input::{Button, Input},
-    map_art::{MapArt, Read},
+    map_art::Read,
+    own_map::{OwnMap, Role, Rules, Unnamed},
     scene::{Captions, Scene},
 };
 
 const BACKGROUND: Rgba<u8> = Rgba([30, 34, 44, 255]);
-const SOLID: Rgba<u8> = Rgba([255, 45, 70, 110]);
 const PAN_PER_STEP: i32 = 8;
 
 pub struct InspectLevel {
-    layer: String,
-    map: TileMap,
-    art: MapArt,
-    warning: Option<String>,
+    map: OwnMap,
     camera: IVec2,
     pointed: String,
-    show_solid: bool,
+    show_colliders: bool,
 }
 
 impl InspectLevel {
-    /// With no name, the lowest tile layer.
+    /// Opens the layer called `name`, or the lowest tile layer if `name` is `None`.
     pub fn new(path: &Path, name: Option<&str>, read: Read<'_>) -> Result<Self> {
-        let open = |layer: &str| TileMap::open_tiled_with(path, layer, Solid::Visible, read);
-        let mut layer = name.unwrap_or_default().to_owned();
-        let mut map = open(&layer);
-        if let (None, Err(Error::File { cause, .. })) = (name, &map)
-            && let Error::NoSuchLayer { layers, .. } = &**cause
-            && let Some(lowest) = layers.first()
-        {
-            layer = lowest.clone();
-            map = open(&layer);
-        }
-        let map = map?;
-        let art = MapArt::load(path, &layer, &map, read);
-        let warning = art.as_ref().err().map(|error| format!("The art is not shown: {error}"));
-        let art = art.unwrap_or_default();
-        let mut scene =
-            Self { layer, map, art, warning, camera: IVec2::ZERO, pointed: String::new(), show_solid: true };
+        Self::with_rules(path, &Rules::of_layer(name), read)
+    }
+
+    pub fn with_rules(path: &Path, rules: &Rules, read: Read<'_>) -> Result<Self> {
+        let map = OwnMap::open(path, rules, Unnamed::Lowest, read)?;
+        let mut scene = Self { map, camera: IVec2::ZERO, pointed: String::new(), show_colliders: true };
         scene.restart();
         Ok(scene)
     }
@@ -55,40 +44,36 @@ impl InspectLevel {
 
 impl Scene for InspectLevel {
     fn adjust(&mut self, input: &Input) {
-        self.show_solid ^= input.was_pressed(Button::ShowModel);
+        self.show_colliders ^= input.was_pressed(Button::ShowModel);
     }
 
     fn step(&mut self, input: &Input) -> Duration {
         self.camera += PAN_PER_STEP * input.arrows();
-        let start = std::time::Instant::now();
-        let hit = input.pointer().and_then(|point| self.map.at([0, 0]).tile_at(point.floor().as_ivec2() + self.camera));
-        let time = start.elapsed();
-        self.pointed = hit.map(|(cell, tile)| format!("cell {cell:?}, tile {}", tile.index())).unwrap_or_default();
-        time
+        let (start, pixel) = (Instant::now(), input.pointer().map(|point| point.floor().as_ivec2() + self.camera));
+        self.pointed = self.map.bodies.iter().rev().find_map(|body| body.describe(pixel?)).unwrap_or_default();
+        start.elapsed()
     }
 
     fn restart(&mut self) {
-        let middle =
-            |solid: hitmask::Rect| IVec2::from(solid.position) + IVec2::from(solid.size.map(|side| (side / 2) as i32));
-        self.camera = self.map.at([0, 0]).bounds().map_or(IVec2::ZERO, middle) - SIZE / 2;
+        let bounds = self.map.bounds(|body| body.role != Role::Other).or_else(|| self.map.bounds(|_| true));
+        self.camera = bounds.map_or(IVec2::ZERO, |it| it.min + (it.max - it.min) / 2) - SIZE / 2;
     }
 
     fn draw(&self, canvas: &mut Canvas) {
         canvas.fill(VIEW, BACKGROUND);
-        self.art.draw(canvas, &self.map, self.camera);
-        if self.show_solid {
-            let placed = self.map.at(-self.camera);
-            canvas.fill_where(VIEW, SOLID, |pixel| placed.contains_point(pixel.as_vec2() + 0.5));
+        self.map.art.draw(canvas, self.camera);
+        if self.show_colliders {
+            self.map.bodies.iter().for_each(|body| body.draw(canvas, self.camera));
         }
-        hud::draw_warnings(canvas, self.warning.iter().cloned());
+        hud::draw_warnings(canvas, self.map.warnings.iter());
     }
 
     fn captions(&self) -> Captions {
-        Captions {
-            status: format!("inspect | layer {}", self.layer),
-            score: self.pointed.clone(),
-            keys: "Arrows pan | M solid pixels",
-        }
+        let status = match &self.map.layers[..] {
+            [layer] => format!("inspect | layer {layer}"),
+            layers => format!("inspect | {} layers", layers.len()),
+        };
+        Captions { status, score: self.pointed.clone(), keys: "Arrows pan | M colliders" }
     }
 
     fn autopilot(&self) -> Input {
@@ -96,7 +81,7 @@ impl Scene for InspectLevel {
     }
 
     fn summary(&self) -> String {
-        let warning = self.warning.as_ref().map(|warning| format!("\nwarning: {warning}")).unwrap_or_default();
-        format!("layer: {}\nmap: {:?}{warning}", self.layer, self.map)
+        let maps = self.map.bodies.iter().filter_map(|body| body.collider.tile_map());
+        self.map.summary() + &String::from_iter(maps.map(|map| format!("\nmap: {map:?}")))
     }
 }

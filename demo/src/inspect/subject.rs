@@ -8,12 +8,12 @@ use image::{Pixel, Rgba};
 
 use crate::sprite::Sprite;
 
-/// An image's longer side on screen, in pixels: the most at the start, and the limits of scaling.
+/// Limits on an image's longer side on screen, in pixels: the maximum at the start, and the range of scaling.
 const START_SPAN: f32 = 320.0;
 const MIN_SPAN: f32 = 8.0;
 const MAX_SPAN: f32 = 2048.0;
 const THRESHOLDS: [u8; 12] = [0, 7, 15, 31, 63, 95, 127, 159, 191, 223, 247, 254];
-/// Where hitmask samples a world pixel: its centre, nudged off ties.
+/// The point at which hitmask samples a world pixel: its centre, offset slightly to break ties.
 const SAMPLE: DVec2 = DVec2::new(0.5 + 1.0 / 2048.0, 0.5 + 1.0 / 4096.0);
 
 /// Where an image is on screen. It turns, scales and flips about its middle.
@@ -46,7 +46,7 @@ impl Placement {
 pub struct Subject {
     pub sprite: Sprite,
     pub placement: Placement,
-    /// The mask's solid pixels, before any pose.
+    /// The number of solid pixels in the mask, before it is posed.
     pub count: u64,
     start: Placement,
     threshold_index: usize,
@@ -91,7 +91,7 @@ impl Subject {
         }
     }
 
-    /// Also drops the colour key, since a mask has one rule.
+    /// Changes the alpha threshold. This also turns the colour key off, since a mask is built by only one rule.
     pub fn shift_threshold(&mut self, levels: isize) {
         self.threshold_index = self.threshold_index.saturating_add_signed(levels).min(THRESHOLDS.len() - 1);
         self.color_key = None;

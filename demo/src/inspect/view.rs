@@ -1,4 +1,4 @@
-//! The inspector's picture. Its cost depends on the window's size, not on the images'.
+//! Draws the inspector. The cost depends on the size of the window, not on the size of the images.
 
 use std::cell::OnceCell;
 
@@ -8,7 +8,7 @@ use hitmask::{Mask, Polygon, Solid};
 use image::Rgba;
 
 use super::{
-    Inspect, NAMES,
+    state::{NAMES, STAGE, State},
     subject::{Placement, Subject},
 };
 use crate::{
@@ -18,8 +18,6 @@ use crate::{
     rect::Rect,
 };
 
-/// What the bars and the panel leave free.
-pub const STAGE: Rect = Rect::new(ivec2(0, 26), ivec2(SIZE.x, 442));
 const CHECK_SIZE: i32 = 20;
 const CHECKS: [Rgba<u8>; 2] = [Rgba([44, 56, 86, 255]), Rgba([50, 63, 95, 255])];
 const TINTS: [Rgba<u8>; 2] = [Rgba([90, 215, 255, 255]), Rgba([255, 150, 200, 255])];
@@ -82,38 +80,37 @@ pub fn facts(subject: &Subject) -> [(&'static str, String); 6] {
     ]
 }
 
-pub fn draw(scene: &Inspect, canvas: &mut Canvas) {
+pub fn draw(canvas: &mut Canvas, state: &State, Footprints(footprints): &Footprints) {
     canvas.paint(VIEW, |pixel| Some(CHECKS[(pixel / CHECK_SIZE).element_sum() as usize % 2]));
-    let footprints = &scene.footprints.0;
-    for ((subject, footprint), tint) in scene.subjects.iter().zip(footprints).zip(TINTS) {
-        if scene.show_masks {
+    for ((subject, footprint), tint) in state.subjects.iter().zip(footprints).zip(TINTS) {
+        if state.show_masks {
             canvas.fill_where(bounds(subject), tint, |pixel| footprint.pixels.get(pixel));
         } else {
             draw_picture(canvas, subject, &footprint.pixels);
         }
     }
-    let shared = if scene.show_masks { SHARED } else { with_alpha(SHARED, 170) };
-    let both = bounds(&scene.subjects[0]).intersection(bounds(&scene.subjects[1]));
+    let shared = if state.show_masks { SHARED } else { with_alpha(SHARED, 170) };
+    let both = bounds(&state.subjects[0]).intersection(bounds(&state.subjects[1]));
     canvas.fill_where(both, shared, |pixel| footprints.iter().all(|footprint| footprint.pixels.get(pixel)));
-    if scene.show_outlines {
-        let frame = closed_path([&scene.subjects[scene.selected].corners().map(Vec2::into)[..]]);
-        Pen::at(canvas, Vec2::ZERO).stroke(&frame, 1.0, with_alpha(TINTS[scene.selected], 150));
+    if state.show_outlines {
+        let frame = closed_path([&state.subjects[state.selected].corners().map(Vec2::into)[..]]);
+        Pen::at(canvas, Vec2::ZERO).stroke(&frame, 1.0, with_alpha(TINTS[state.selected], 150));
         for footprint in footprints {
             draw_outlines(canvas, footprint.outlines.get_or_init(|| footprint.pixels.outlines()));
         }
-        draw_queries(canvas, scene);
+        draw_queries(canvas, state);
     }
-    draw_panel(canvas, scene);
+    draw_panel(canvas, state);
 }
 
-/// A line to each nearest point, and an arrow as long as the contact is deep.
-fn draw_queries(canvas: &mut Canvas, scene: &Inspect) {
+/// Draws a line to each nearest point, and an arrow whose length is the contact's depth.
+fn draw_queries(canvas: &mut Canvas, state: &State) {
     let mut pen = Pen::at(canvas, Vec2::ZERO);
-    for &[from, to] in &scene.gaps {
+    for &[from, to] in &state.gaps {
         pen.line(from, to, 1.0, GAP);
         pen.disc(to, 3.0, GAP);
     }
-    if let Some(contact) = scene.contact {
+    if let Some(contact) = state.contact {
         let (from, normal) = (Vec2::from(contact.point), Vec2::from(contact.normal));
         let tip = from + normal * contact.depth;
         pen.disc(from, 3.0, CONTACT);
@@ -152,12 +149,12 @@ fn draw_outlines(canvas: &mut Canvas, outlines: &[Polygon]) {
     }
 }
 
-fn draw_panel(canvas: &mut Canvas, scene: &Inspect) {
+fn draw_panel(canvas: &mut Canvas, state: &State) {
     canvas.fill(Rect { min: ivec2(0, STAGE.max.y), max: SIZE }, PANEL);
     let top = STAGE.max.y + 6;
-    for (index, subject) in scene.subjects.iter().enumerate() {
+    for (index, subject) in state.subjects.iter().enumerate() {
         let corner = ivec2(MARGIN + index as i32 * (CARD_SIZE.x + MARGIN), top);
-        let border = if index == scene.selected { TINTS[index] } else { CHECKS[1] };
+        let border = if index == state.selected { TINTS[index] } else { CHECKS[1] };
         canvas.outline(Rect::new(corner, CARD_SIZE), border);
         canvas.text(NAMES[index], corner + ivec2(MARGIN, 5), TINTS[index]);
         let [size, solid, rule, at, angle, scale] = facts(subject).map(|(fact, value)| format!("{fact} {value}"));
@@ -168,5 +165,5 @@ fn draw_panel(canvas: &mut Canvas, scene: &Inspect) {
     for (row, line) in (0..).zip(HELP) {
         canvas.text(line, ivec2(MARGIN, top + CARD_SIZE.y + 6 + row * (LINE_HEIGHT + 2)), TEXT);
     }
-    hud::draw_warnings(canvas, scene.warnings());
+    hud::draw_warnings(canvas, state.warnings());
 }

@@ -1,4 +1,5 @@
-//! How keys become speed. The feel of a jump is the game's, and needs only to know whether there is ground.
+//! Turns key presses into velocity. The game decides how a jump feels; from hitmask it needs only to know whether the
+//! hero is on the ground.
 
 use glam::Vec2;
 
@@ -11,7 +12,7 @@ const JUMP_SPEED: f32 = 9.6;
 const MAX_FALL_SPEED: f32 = 11.0;
 /// A jump still works for this many steps after running off a ledge.
 const COYOTE_STEPS: u32 = 6;
-/// A jump that is pressed this many steps before landing is kept.
+/// A jump that is pressed up to this many steps before landing happens on landing.
 const BUFFER_STEPS: u32 = 7;
 
 #[derive(Default)]

@@ -1,37 +1,28 @@
 //! The rules. A step moves the platforms, walks each character once, and updates the world.
 
-use glam::{IVec2, Vec2};
-use hitmask::{Collider, Events, Filter, Surfaces, Walker, World};
+use std::f32::consts::TAU;
 
-use super::{controls::Controls, stage::Stage};
+use glam::{IVec2, Vec2, vec2};
+use hitmask::{Collider, Events, Pose, Surfaces, World};
+
+use super::{
+    animation::{Frame, STANDING, frame_index},
+    colliders::{HERO, Key, character},
+    controls::Controls,
+    stage::{Stage, room_near},
+};
 use crate::input::{Button, Input};
 
-pub const SOLID: u32 = 1;
-pub const HERO: u32 = 2;
-pub const BEETLE: u32 = 4;
-pub const HAZARD: u32 = 8;
-pub const PRIZE: u32 = 16;
-
 pub const PRESS_PERIOD: u32 = 150;
-/// Pairs of a step and how far down from its place on the map a platform then is.
-const PRESS_PATH: [(u32, f32); 5] = [(0, 0.0), (70, 0.0), (82, 96.0), (105, 96.0), (PRESS_PERIOD, 0.0)];
-const LIFT_PATH: [(u32, f32); 5] = [(0, 0.0), (50, 0.0), (150, -192.0), (190, -192.0), (290, 0.0)];
+/// Keyframes. Each is a step, and the fraction of its drop that the press has then made.
+const PRESS_PATH: [(u32, f32); 5] = [(0, 0.0), (70, 0.0), (82, 1.0), (105, 1.0), (PRESS_PERIOD, 0.0)];
+const LIFT_PERIOD: u32 = 290;
+const PLANK_PERIOD: u32 = 260;
 const BEETLE_SPEED: f32 = 0.8;
+const PUSH_SPEED: f32 = 1.5;
+/// How fast beetles and the crate fall.
+const FALL_SPEED: f32 = 4.0;
 const RESPAWN_STEPS: u32 = 40;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Key {
-    Ground,
-    Edge(i32),
-    Ledges,
-    Spikes,
-    Lift,
-    Press,
-    Flag,
-    Coin(u32),
-    Beetle(usize),
-    Hero,
-}
 
 #[derive(Default)]
 pub struct Tally {
@@ -40,6 +31,8 @@ pub struct Tally {
     pub deaths: u32,
     pub crushes: u32,
     pub lift_steps: u32,
+    pub plank_steps: u32,
+    pub push_steps: u32,
     /// Steps that ended inside a solid with no report of a crush.
     pub steps_inside: u32,
     pub finished_at: Option<u32>,
@@ -47,58 +40,64 @@ pub struct Tally {
 
 pub struct Play {
     pub world: World<Key>,
-    pub hero: Walker,
     pub controls: Controls,
     pub surfaces: Surfaces<Key>,
-    /// While it is above 0, the hero is down.
+    /// The number of steps until the hero respawns, or 0 while the hero is alive.
     pub respawn_in: u32,
     pub clock: u32,
     pub tally: Tally,
-    /// Each with its speed.
-    beetles: Vec<(Walker, f32)>,
+    pub is_crate_stuck: bool,
+    frame: usize,
+    faces_left: bool,
+    beetle_speeds: Vec<f32>,
     events: Events<Key>,
 }
 
-fn walker(at: IVec2) -> Walker {
-    Walker::new(at, 4).with_max_slope(50_f32.to_radians()).with_corner_nudge(4).with_grounded_steps().with_max_push(8)
+fn press_offset(clock: u32, drop: f32) -> Vec2 {
+    let now = clock % PRESS_PERIOD;
+    let next = PRESS_PATH.partition_point(|&(step, _)| step <= now);
+    let ((start, from), (end, to)) = (PRESS_PATH[next - 1], PRESS_PATH[next]);
+    vec2(0.0, drop * from + drop * (to - from) * (now - start) as f32 / (end - start) as f32)
 }
 
-fn place_of(walker: &Walker) -> [f32; 2] {
-    walker.position().map(|along| along as f32)
-}
-
-fn along(path: &[(u32, f32); 5], clock: u32) -> f32 {
-    let now = clock % path[4].0;
-    let next = path.partition_point(|&(step, _)| step <= now);
-    let ((start, from), (end, to)) = (path[next - 1], path[next]);
-    from + (to - from) * (now - start) as f32 / (end - start) as f32
+/// The lift eases up and down, and swings away from the cliff on the way.
+fn lift_offset(clock: u32, reach: Vec2) -> Vec2 {
+    let (sin, cos) = (TAU * (clock % LIFT_PERIOD) as f32 / LIFT_PERIOD as f32).sin_cos();
+    vec2(-reach.x * sin * sin, reach.y * (cos - 1.0) / 2.0)
 }
 
 impl Play {
     pub fn new(stage: &Stage) -> Self {
-        let (mut world, hero) = (stage.world.clone(), walker(stage.start));
-        let collider = Collider::new(stage.body.clone()).with_position(place_of(&hero));
-        world.insert(Key::Hero, collider.with_layers(HERO, HAZARD | PRIZE));
+        let (mut world, hero) = (stage.world.clone(), Collider::new(stage.hero[STANDING][0].mask.clone()));
+        world.insert(Key::Hero, character(hero, HERO).with_position(stage.start.as_vec2()));
         Self {
             world,
-            hero,
+            is_crate_stuck: false,
             controls: Controls::default(),
             surfaces: Surfaces::default(),
             respawn_in: 0,
             clock: 0,
             tally: Tally::default(),
-            beetles: stage.patrols.iter().map(|&(at, _)| (walker(at), BEETLE_SPEED)).collect(),
+            frame: STANDING,
+            faces_left: false,
+            beetle_speeds: vec![BEETLE_SPEED; stage.patrols.len()],
             events: Events::new(),
         }
     }
 
+    pub fn hero_frame<'a>(&self, stage: &'a Stage) -> &'a Frame {
+        &stage.hero[self.frame][usize::from(self.faces_left)]
+    }
+
+    /// The top-left corner of the hero's frame.
+    pub fn hero(&self) -> IVec2 {
+        Vec2::from(self.world.position(Key::Hero).unwrap_or_default()).as_ivec2()
+    }
+
     pub fn step(&mut self, stage: &Stage, input: &Input) {
         self.clock += 1;
-        for (key, path) in [(Key::Lift, &LIFT_PATH), (Key::Press, &PRESS_PATH)] {
-            if let Some([x, y]) = stage.world.get(key).map(|home| home.position()) {
-                self.world.set_position(key, [x, y + along(path, self.clock)]);
-            }
-        }
+        self.move_platforms(stage);
+        self.walk_crate();
         self.walk_beetles(stage);
         match self.respawn_in {
             0 => self.walk_hero(stage, input),
@@ -106,63 +105,93 @@ impl Play {
             _ => self.respawn_in -= 1,
         }
         self.world.update(&mut self.events);
-        for key in self.world.touching(Key::Hero).collect::<Vec<_>>() {
-            match key {
-                Key::Coin(_) => self.tally.coins += u32::from(self.world.remove(key).is_some()),
-                Key::Flag => _ = self.tally.finished_at.get_or_insert(self.clock),
-                Key::Spikes => self.die(),
-                _ => {}
+        self.react();
+    }
+
+    fn move_platforms(&mut self, stage: &Stage) {
+        let (lift, press) = (lift_offset(self.clock, stage.lift_reach), press_offset(self.clock, stage.press_drop));
+        for (key, offset) in [(Key::Lift, lift), (Key::Press, press)] {
+            if let Some(home) = stage.world.position(key) {
+                self.world.set_position(key, Vec2::from(home) + offset);
             }
+        }
+        if let Some(axle) = stage.world.position(Key::Plank) {
+            let tilt = stage.plank_tilt * (TAU * (self.clock % PLANK_PERIOD) as f32 / PLANK_PERIOD as f32).sin();
+            let pose = Pose::new(axle).with_pivot(stage.plank.size().as_vec2() / 2.0);
+            self.world.set_pose(Key::Plank, pose.with_rotation(tilt));
         }
     }
 
+    /// The crate is a character that walks away from the hero while the hero leans on it.
+    fn walk_crate(&mut self) {
+        let leaning = self.surfaces.wall.filter(|wall| wall.obstacle == Key::Crate && self.respawn_in == 0);
+        let push = leaning.map_or(0.0, |_| PUSH_SPEED.copysign(self.controls.velocity.x));
+        let surfaces = self.world.walk_collider(Key::Crate, [push, FALL_SPEED]);
+        self.is_crate_stuck = surfaces.is_some_and(|it| it.wall.is_some());
+        self.tally.push_steps += u32::from(leaning.is_some());
+    }
+
     fn walk_beetles(&mut self, stage: &Stage) {
-        for (index, &(home, range)) in stage.patrols.iter().enumerate() {
-            let (key, (walker, speed)) = (Key::Beetle(index), &mut self.beetles[index]);
-            if !self.world.contains_key(key) {
-                continue;
-            }
-            let filter = Filter::layers(SOLID | BEETLE | HERO).except(key);
-            let wall = self.world.walk(walker, &stage.beetle.mask, [*speed, 4.0], filter).wall;
-            self.world.set_position(key, place_of(walker));
-            let gone = walker.position()[0] - home.x;
-            if wall.is_some() || (*speed > 0.0 && gone >= range) || (*speed < 0.0 && gone <= 0) {
+        for (index, (speed, &(home, range))) in self.beetle_speeds.iter_mut().zip(&stage.patrols).enumerate() {
+            let Some(surfaces) = self.world.walk_collider(Key::Beetle(index), [*speed, FALL_SPEED]) else { continue };
+            let gone = self.world.position(Key::Beetle(index)).map_or(0, |[x, _]| x as i32 - home.x);
+            if surfaces.wall.is_some() || (*speed > 0.0 && gone >= range) || (*speed < 0.0 && gone <= 0) {
                 *speed = -*speed;
-            }
-            if wall.is_some_and(|wall| wall.obstacle == Key::Hero) {
-                self.die();
             }
         }
     }
 
     fn walk_hero(&mut self, stage: &Stage, input: &Input) {
         if input.was_pressed(Button::Down) {
-            self.hero.drop_through();
+            self.world.drop_through(Key::Hero);
         }
         let motion = self.controls.motion(input, self.surfaces.ground.is_some());
-        let filter = Filter::layers(SOLID | BEETLE);
-        self.surfaces = self.world.walk(&mut self.hero, &stage.body, motion, filter);
-        self.world.set_position(Key::Hero, place_of(&self.hero));
-
-        let Surfaces { ground, wall, ceiling, crushed, .. } = self.surfaces;
-        if (ground.is_some() && motion.y > 0.0) || (ceiling.is_some() && motion.y < 0.0) {
-            self.controls.velocity.y = 0.0;
+        if input.arrows().x != 0 {
+            self.faces_left = input.arrows().x < 0;
         }
-        match [ground, wall].map(|surface| surface.map(|it| it.obstacle)) {
-            [Some(beetle @ Key::Beetle(_)), _] => {
+        self.frame = frame_index(motion, self.surfaces.ground.is_some(), self.clock);
+        let body = &self.hero_frame(stage).mask;
+        self.world.set_shape(Key::Hero, body.clone());
+        self.surfaces = self.world.walk_collider(Key::Hero, motion).unwrap_or_default();
+        // The hero keeps running at a wall, so as to keep up with a crate that gives way.
+        self.controls.velocity.y = self.surfaces.stop(motion)[1];
+
+        match self.surfaces.ground.map(|it| it.obstacle) {
+            Some(beetle @ Key::Beetle(_)) => {
                 self.world.remove(beetle);
                 self.controls.bounce();
                 self.tally.stomps += 1;
             }
-            [_, Some(Key::Beetle(_))] => self.die(),
-            [Some(Key::Lift), _] => self.tally.lift_steps += 1,
+            Some(Key::Lift) => self.tally.lift_steps += 1,
+            Some(Key::Plank) => self.tally.plank_steps += 1,
             _ => {}
         }
-        if crushed || self.hero.position()[1] > stage.bounds[1].y {
-            self.tally.crushes += u32::from(crushed);
+        if self.surfaces.crushed || self.hero().y > stage.bounds[1].y {
+            self.tally.crushes += u32::from(self.surfaces.crushed);
             self.die();
-        } else if !self.world.has_room(&stage.body, self.hero.position(), filter) {
+        } else if !self.world.has_room_for(Key::Hero, body.clone()) {
             self.tally.steps_inside += 1;
+        }
+    }
+
+    fn react(&mut self) {
+        let mut is_hurt = self.events.bumps().iter().any(|&bump| match bump {
+            // A beetle that was stomped has gone.
+            [Key::Hero, beetle @ Key::Beetle(_)] | [beetle @ Key::Beetle(_), Key::Hero] => {
+                self.world.contains_key(beetle)
+            }
+            _ => false,
+        });
+        for &pair in self.events.started() {
+            match pair {
+                [coin @ Key::Coin(_), Key::Hero] => self.tally.coins += u32::from(self.world.remove(coin).is_some()),
+                [Key::Flag, Key::Hero] => _ = self.tally.finished_at.get_or_insert(self.clock),
+                [Key::Spikes, Key::Hero] => is_hurt = true,
+                _ => {}
+            }
+        }
+        if is_hurt {
+            self.die();
         }
     }
 
@@ -174,8 +203,8 @@ impl Play {
     }
 
     fn respawn(&mut self, stage: &Stage) {
-        self.hero.set_position(stage.start);
-        self.world.teleport(Key::Hero, place_of(&self.hero));
+        // The crate may have been pushed to the start.
+        self.world.teleport(Key::Hero, room_near(&self.world, stage.start).unwrap_or(stage.start).as_vec2());
         (self.respawn_in, self.controls, self.surfaces) = Default::default();
     }
 }

@@ -1,9 +1,10 @@
-//! The picture.
+//! Draws the level.
 
-use glam::{IVec2, Vec2, ivec2, vec2};
-use image::{Rgba, imageops};
+use glam::{Affine2, IVec2, UVec2, Vec2, ivec2, vec2};
+use hitmask::Collider;
+use image::{Rgba, RgbaImage};
 
-use super::{Level, play::Key, stage::BODY};
+use super::{animation::FRAME_SIZE, colliders::Key, play::Play, stage::Stage};
 use crate::{
     canvas::{Canvas, SIZE},
     hud,
@@ -11,56 +12,59 @@ use crate::{
     rect::Rect,
 };
 
-const FRAME: IVec2 = ivec2(24, 32);
-
-pub fn draw(level: &Level, canvas: &mut Canvas) {
-    let Level { stage, play, .. } = level;
-    let camera = level.camera.round().as_ivec2();
+pub fn draw(canvas: &mut Canvas, stage: &Stage, play: &Play, camera: Vec2, show_colliders: bool) {
+    let camera = camera.round().as_ivec2();
     draw_backdrop(canvas, camera.x as f32);
-    let Some(((ground, ground_art), behind)) = stage.layers.split_last() else { return };
-    behind.iter().for_each(|(map, art)| art.draw(canvas, map, camera));
+    let [behind, in_front] = &stage.art;
+    behind.draw(canvas, camera);
     for (key, collider) in play.world.keys().filter_map(|key| Some((key, play.world.get(key)?))) {
         let sprite = match key {
             Key::Coin(_) => &stage.coin,
             Key::Beetle(_) => &stage.beetle,
             Key::Lift => &stage.lift,
             Key::Press => &stage.press,
+            Key::Plank => &stage.plank,
+            Key::Crate => &stage.steel_crate,
             Key::Flag => &stage.flag,
             _ => continue,
         };
-        canvas.overlay(&sprite.picture, Vec2::from(collider.position()).round().as_ivec2() - camera);
+        draw_posed(canvas, &sprite.picture, &collider, camera);
     }
-    ground_art.draw(canvas, ground, camera);
-    draw_hero(level, canvas, IVec2::from(play.hero.position()) - camera);
+    in_front.draw(canvas, camera);
+    if let Some(map) = &stage.own_map {
+        map.bodies.iter().filter(|_| show_colliders).for_each(|body| body.draw(canvas, camera));
+        hud::draw_warnings(canvas, map.warnings.iter());
+    }
+    draw_hero(canvas, stage, play, play.hero() - camera);
     if let Some(step) = play.tally.finished_at {
         hud::draw_banner(canvas, &format!("You made it in {:.1} s! R to play again", step as f32 / 60.0));
     }
 }
 
-fn draw_hero(level: &Level, canvas: &mut Canvas, at: IVec2) {
-    let play = &level.play;
+/// Draws a picture with its collider's position and turn.
+fn draw_posed(canvas: &mut Canvas, picture: &RgbaImage, collider: &Collider, camera: IVec2) {
+    let Some(bounds) = collider.shape().bounds() else { return };
+    let to_picture = Affine2::from_cols_array(&collider.transform()).inverse();
+    let area = Rect::new(IVec2::from(bounds.position) - camera, UVec2::from(bounds.size).as_ivec2());
+    canvas.paint(area, |pixel| {
+        let source = to_picture.transform_point2((pixel + camera).as_vec2() + 0.5).floor().as_ivec2();
+        picture.get_pixel_checked(source.x.try_into().ok()?, source.y.try_into().ok()?).copied()
+    });
+}
+
+fn draw_hero(canvas: &mut Canvas, stage: &Stage, play: &Play, at: IVec2) {
     if play.respawn_in > 0 {
-        let (mut pen, left) = (Pen::at(canvas, (at + BODY / 2).as_vec2()), play.respawn_in as f32);
+        let (mut pen, left) = (Pen::at(canvas, (at + FRAME_SIZE / 2).as_vec2()), play.respawn_in as f32);
         for spark in 0..8 {
             let heading = Vec2::from_angle(spark as f32 * std::f32::consts::FRAC_PI_4);
             pen.disc(heading * (70.0 - 1.5 * left), 1.0 + left / 8.0, Rgba([240, 84, 72, 255]));
         }
         return;
     }
-    let frame = match play.surfaces.ground {
-        None => 3,
-        Some(_) if play.controls.velocity.x == 0.0 => 0,
-        Some(_) => 1 + play.clock / 6 % 2,
-    };
-    let [width, height] = FRAME.as_uvec2().to_array();
-    let mut picture = imageops::crop_imm(&level.stage.hero, frame * width, 0, width, height).to_image();
-    if level.faces_left {
-        imageops::flip_horizontal_in_place(&mut picture);
-    }
-    canvas.overlay(&picture, at + (BODY - FRAME) / ivec2(2, 1));
+    canvas.overlay(&play.hero_frame(stage).picture, at);
 }
 
-/// The sky, clouds and three ranges of hills, which scroll the slower the farther they are.
+/// Draws the sky, the clouds and three ranges of hills. The more distant ones scroll more slowly.
 fn draw_backdrop(canvas: &mut Canvas, scroll: f32) {
     for y in 0..SIZE.y {
         let color = [104 + y / 4, 176 + y / 9, 236, 255].map(|channel| channel as u8);

@@ -1,18 +1,19 @@
-//! A drifting crowd in which every sprite is collided with every other.
+//! A crowd of drifting sprites, in which every overlapping pair is found at each step.
 
+mod drifter;
 mod view;
 
-use std::{
-    f32::consts::TAU,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fastrand::Rng;
-use glam::{IVec2, Vec2, vec2};
-use hitmask::{Mask, PairFinder, Pose, Posed};
+use glam::IVec2;
+use hitmask::{Mask, PairFinder};
 
-use self::view::Camera;
+use self::{
+    drifter::{Drifter, PIVOT, SILHOUETTES, SPRITE_SIDE},
+    view::Camera,
+};
 use crate::{
     canvas::Canvas,
     input::{Button, Input},
@@ -21,50 +22,8 @@ use crate::{
 
 pub const DEFAULT_COUNT: u32 = 20_000;
 pub const MAX_COUNT: u32 = 4_000_000;
-const SPRITE_SIDE: u32 = 24;
-const PIVOT: Vec2 = Vec2::splat(SPRITE_SIDE as f32 / 2.0);
 /// The field grows with the count, so that each sprite has a square of this side.
 const SPACING: f32 = 48.0;
-const SPINNING_SHARE: f32 = 0.125;
-
-/// Whether a point, measured from the sprite's centre, is solid: a star, a ring, a moon and a cross.
-const SILHOUETTES: [fn(Vec2) -> bool; 4] = [
-    |point| point.length() < 8.5 + 3.5 * (5.0 * point.x.atan2(-point.y)).cos(),
-    |point| (6.0..10.0).contains(&point.length()),
-    |point| point.length() < 11.0 && point.distance(vec2(6.0, -3.0)) > 9.0,
-    |point| point.abs().min_element() < 2.0 && point.length() < 11.0,
-];
-
-struct Drifter {
-    center: Vec2,
-    velocity: Vec2,
-    angle: f32,
-    spin: f32,
-    kind: u8,
-    is_lit: bool,
-}
-
-impl Drifter {
-    fn random(rng: &mut Rng, reach: f32) -> Self {
-        let mut signed = || rng.f32() * 2.0 - 1.0;
-        let (center, velocity, spin) = (vec2(signed(), signed()) * reach, vec2(signed(), signed()), signed() * 0.08);
-        let spin = if rng.f32() < SPINNING_SHARE { spin } else { 0.0 };
-        Self { center, velocity, angle: 0.0, spin, kind: rng.u8(..SILHOUETTES.len() as u8), is_lit: false }
-    }
-
-    fn drift(&mut self, reach: f32) {
-        self.center += self.velocity;
-        let is_outside = self.center.abs().cmpgt(Vec2::splat(reach));
-        self.velocity = Vec2::select(is_outside, self.velocity.copysign(-self.center), self.velocity);
-        if self.spin != 0.0 {
-            self.angle = (self.angle + self.spin) % TAU;
-        }
-    }
-
-    fn posed<'a>(&self, masks: &'a [Mask]) -> Posed<'a> {
-        masks[usize::from(self.kind)].posed(Pose::new(self.center).with_pivot(PIVOT).with_rotation(self.angle))
-    }
-}
 
 pub struct Swarm {
     seed: u64,
@@ -88,7 +47,7 @@ impl Swarm {
         Ok(swarm)
     }
 
-    /// Half the side of the field, whose middle is the origin.
+    /// Returns half the side of the field, which is centred on the origin.
     fn reach(&self) -> f32 {
         (self.count as f32).sqrt() * SPACING / 2.0
     }
@@ -140,7 +99,7 @@ impl Scene for Swarm {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        view::draw(self, canvas);
+        view::draw(canvas, &self.camera, &self.drifters, &self.masks);
     }
 
     fn captions(&self) -> Captions {

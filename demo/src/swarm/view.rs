@@ -1,9 +1,10 @@
 //! The camera, and the part of the crowd that it sees.
 
 use glam::{IVec2, Vec2};
+use hitmask::Mask;
 use image::Rgba;
 
-use super::{SILHOUETTES, SPRITE_SIDE, Swarm};
+use super::drifter::{Drifter, SILHOUETTES, SPRITE_SIDE};
 use crate::{
     canvas::{Canvas, SIZE, VIEW},
     input::{Button, Input},
@@ -34,7 +35,7 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Pans within the field, and zooms out no further than shows all of it.
+    /// Pans and zooms. The camera stays within the field, and stops zooming out once the whole field is in view.
     pub fn steer(&mut self, input: &Input, reach: f32) {
         let keys = f32::from(input.is_down(Button::ZoomIn)) - f32::from(input.is_down(Button::ZoomOut));
         let min_zoom = (0.4 * SIZE.y as f32 / reach).min(1.0);
@@ -57,13 +58,12 @@ impl Camera {
     }
 }
 
-pub fn draw(swarm: &Swarm, canvas: &mut Canvas) {
-    let camera = &swarm.camera;
+pub fn draw(canvas: &mut Canvas, camera: &Camera, drifters: &[Drifter], masks: &[Mask]) {
     // The silhouettes are no wider than this at any angle; the margin covers rounding.
     let side = (SPRITE_SIDE as f32 * camera.zoom).ceil() as i32;
     let margin = camera.zoom.ceil() as i32 + 1;
     canvas.fill(VIEW, NIGHT);
-    for drifter in &swarm.drifters {
+    for drifter in drifters {
         let center = camera.screen_pixel(drifter.center);
         let bounds = Rect::new(center - side / 2 - margin, IVec2::splat(side + 2 * margin));
         if !bounds.overlaps(VIEW) {
@@ -73,7 +73,7 @@ pub fn draw(swarm: &Swarm, canvas: &mut Canvas) {
         if camera.zoom < DOT_ZOOM {
             canvas.fill(Rect::new(center, IVec2::splat((side / 2).max(1))), color);
         } else {
-            let posed = drifter.posed(&swarm.masks);
+            let posed = drifter.posed(masks);
             canvas.fill_where(bounds, color, |pixel| posed.contains(camera.world_pixel(pixel)));
         }
     }

@@ -1,17 +1,20 @@
 //! How the terrain scene looks.
 
 use glam::{IVec2, Vec2, ivec2, vec2};
+use hitmask::{Filter, snap};
 use image::Rgba;
 
 use super::{
-    BLAST_STEPS, World,
-    land::{self, Land},
-    player::{BODY, Player},
-    weapons::{GRENADE_SIDE, SHOT_SPEED},
+    colliders::{GROUND, Key},
+    land::Land,
+    player::{self, BODY},
+    weapons::{GRENADE_RADIUS, SHOT_SPEED},
+    world::{BLAST_STEPS, World},
 };
 use crate::{
     canvas::{Canvas, VIEW},
     pen::Pen,
+    rect::Rect,
 };
 
 const AIM_RANGE: f32 = 900.0;
@@ -35,23 +38,24 @@ pub fn draw(canvas: &mut Canvas, world: &World, horizon: &[i32], show_contacts: 
     let scroll = camera.as_ivec2();
     canvas.paint(VIEW, |pixel| {
         let far_top = horizon[(pixel.x + scroll.x / 3) as usize];
-        Some(land_color(&world.land, pixel + scroll).unwrap_or_else(|| backdrop_color(pixel.y, far_top)))
+        Some(if world.land.depth(pixel + scroll) >= 0 { CAVE } else { backdrop_color(pixel.y, far_top) })
     });
+    draw_ground(canvas, world, scroll);
 
     let mut pen = Pen::at(canvas, -camera);
-    let hand = world.player.center();
+    let hand = player::center(&world.colliders);
     let reach = hand + world.aim * AIM_RANGE;
-    let target = world.land.placed().raycast(hand, reach);
+    let target = world.colliders.raycast(hand, reach, Filter::layers(GROUND)).map(|(_, hit)| hit);
     let end = target.map_or(reach, |hit| hand.lerp(reach, hit.t));
     pen.line(hand, end, 1.2, LASER);
     pen.disc(end, 3.0, LASER);
     draw_weapons(&mut pen, world);
-    draw_player(&mut pen, &world.player, world.aim);
+    draw_player(&mut pen, hand, world.aim);
 
     if show_contacts {
         let touches = world.player.contacts().map(|(_, surface)| (surface.point, surface.normal));
         let bounces =
-            world.grenades.iter().filter_map(|grenade| grenade.last_bounce).map(|hit| (hit.point, hit.normal));
+            world.grenades.iter().filter_map(|grenade| grenade.last_bounce).map(|hit| (snap(hit.point), hit.normal));
         for (pixel, normal) in touches.chain(bounces).chain(target.map(|hit| (hit.pixel, hit.normal))) {
             let point = IVec2::from(pixel).as_vec2() + 0.5;
             pen.line(point, point + Vec2::from(normal) * NORMAL_LENGTH, 2.0, NORMAL);
@@ -67,18 +71,24 @@ fn backdrop_color(y: i32, far_top: i32) -> Rgba<u8> {
     if y >= far_top { FAR_HILLS } else { Rgba([(120 + y / 3) as u8, (184 + y / 6) as u8, 244, 255]) }
 }
 
-/// `None` in the open air.
-fn land_color(land: &Land, pixel: IVec2) -> Option<Rgba<u8>> {
-    let depth = land.depth(pixel);
-    if !land.placed().contains(pixel) {
-        return (depth >= 0).then_some(CAVE);
+fn draw_ground(canvas: &mut Canvas, world: &World, scroll: IVec2) {
+    for (key, collider) in world.colliders.keys().filter_map(|key| Some((key, world.colliders.get(key)?))) {
+        let Some(mask) = collider.mask() else { continue };
+        let corner = IVec2::from(snap(collider.position())) - scroll;
+        let home = world.land.pieces.get(&key).map_or(IVec2::ZERO, |piece| piece.home);
+        canvas.paint(Rect::new(corner, ivec2(mask.width() as i32, mask.height() as i32)), |pixel| {
+            let color = || if key == Key::Bedrock { BEDROCK } else { soil_color(&world.land, home + pixel - corner) };
+            mask.get(pixel - corner).then(color)
+        });
     }
-    Some(match depth {
-        _ if land::is_bedrock(pixel) => BEDROCK,
+}
+
+fn soil_color(land: &Land, pixel: IVec2) -> Rgba<u8> {
+    match land.depth(pixel) {
         ..0 => POST,
         0..9 => GRASS,
-        _ => STRATA[((depth + pixel.y) / 56) as usize % STRATA.len()],
-    })
+        depth => STRATA[((depth + pixel.y) / 56) as usize % STRATA.len()],
+    }
 }
 
 fn draw_weapons(pen: &mut Pen<'_>, world: &World) {
@@ -86,8 +96,9 @@ fn draw_weapons(pen: &mut Pen<'_>, world: &World) {
         pen.line(shot.position - shot.heading * SHOT_SPEED / 2.0, shot.position, 3.0, FLASH);
     }
     for grenade in &world.grenades {
-        pen.disc(grenade.center, GRENADE_SIDE as f32 / 2.0 + 0.5, IRON);
-        pen.disc(grenade.center, 2.0, if grenade.fuse % 16 < 8 { FLASH } else { SUIT });
+        let Some(center) = world.colliders.position(grenade.key).map(Vec2::from) else { continue };
+        pen.disc(center, GRENADE_RADIUS + 0.5, IRON);
+        pen.disc(center, 2.0, if grenade.fuse % 16 < 8 { FLASH } else { SUIT });
     }
     for blast in &world.blasts {
         let left = 1.0 - blast.age as f32 / BLAST_STEPS as f32;
@@ -96,8 +107,8 @@ fn draw_weapons(pen: &mut Pen<'_>, world: &World) {
     }
 }
 
-fn draw_player(pen: &mut Pen<'_>, player: &Player, aim: Vec2) {
-    let (center, radius) = (player.center(), BODY.x as f32 / 2.0);
+fn draw_player(pen: &mut Pen<'_>, center: Vec2, aim: Vec2) {
+    let radius = BODY.x as f32 / 2.0;
     let half_spine = vec2(0.0, BODY.y as f32 / 2.0 - radius);
     let (head, forward) = (center - half_spine, vec2(aim.x.signum(), 0.0));
     pen.line(head, center + half_spine, 2.0 * radius, SUIT);

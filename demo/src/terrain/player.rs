@@ -1,66 +1,56 @@
 //! The character, who walks and jumps.
 
-use anyhow::Result;
-use glam::{IVec2, Vec2, ivec2, vec2};
-use hitmask::{Mask, Placed, Surface, Surfaces, Walker};
+use glam::{IVec2, Vec2, ivec2};
+use hitmask::{Capsule, Collider, Surface, Surfaces, Walker};
 
-use super::GRAVITY;
+use super::{
+    colliders::{ACTORS, Colliders, GROUND, Key},
+    land::GRAVITY,
+};
 
 pub const BODY: IVec2 = ivec2(18, 30);
-const START: [i32; 2] = [300, 190];
+const START: [f32; 2] = [300.0, 190.0];
 const STEP_HEIGHT: u32 = 3;
 const WALK_SPEED: f32 = 2.4;
 const JUMP_SPEED: f32 = 7.5;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Player {
-    body: Mask,
-    walker: Walker,
     fall_speed: f32,
-    surfaces: Option<Surfaces>,
+    pub surfaces: Surfaces<Key>,
+}
+
+pub fn position(colliders: &Colliders) -> IVec2 {
+    Vec2::from(colliders.position(Key::Player).unwrap_or_default()).as_ivec2()
+}
+
+pub fn center(colliders: &Colliders) -> Vec2 {
+    (position(colliders) + BODY / 2).as_vec2()
 }
 
 impl Player {
-    pub fn new() -> Result<Self> {
+    pub fn new(colliders: &mut Colliders) -> Self {
         let radius = BODY.x as f32 / 2.0;
-        let capsule = Mask::from_fn(BODY.x as u32, BODY.y as u32, |pixel| {
-            let center = IVec2::from(pixel).as_vec2() + 0.5;
-            center.distance(vec2(radius, center.y.clamp(radius, BODY.y as f32 - radius))) <= radius
-        })?;
-        Ok(Self { body: capsule, walker: Walker::new(START, STEP_HEIGHT), fall_speed: 0.0, surfaces: None })
+        let body = Collider::new(Capsule::new([radius; 2], BODY.as_vec2() - radius, radius)).with_position(START);
+        colliders.insert(Key::Player, body.with_walker(Walker::new([0, 0], STEP_HEIGHT)).with_layers(ACTORS, GROUND));
+        Self::default()
     }
 
-    pub fn walk(&mut self, arrows: IVec2, ground: Placed<'_>) {
-        let jumps = arrows.y < 0 && self.surfaces.is_some_and(|surfaces| surfaces.ground.is_some());
-        self.fall_speed = if jumps { -JUMP_SPEED } else { self.fall_speed + GRAVITY };
-        let surfaces = self.walker.walk(&self.body, [arrows.x as f32 * WALK_SPEED, self.fall_speed], ground);
-        let stopper = if self.fall_speed < 0.0 { surfaces.ceiling } else { surfaces.ground };
-        if stopper.is_some() {
-            self.fall_speed = 0.0;
-        }
-        self.surfaces = Some(surfaces);
-    }
-
-    pub fn position(&self) -> IVec2 {
-        self.walker.position().into()
-    }
-
-    pub fn center(&self) -> Vec2 {
-        (self.position() + BODY / 2).as_vec2()
-    }
-
-    pub fn placed(&self) -> Placed<'_> {
-        self.body.at(self.position())
+    pub fn walk(&mut self, arrows: IVec2, colliders: &mut Colliders) {
+        let jumps = arrows.y < 0 && self.surfaces.ground.is_some();
+        let motion = [arrows.x as f32 * WALK_SPEED, if jumps { -JUMP_SPEED } else { self.fall_speed + GRAVITY }];
+        self.surfaces = colliders.walk_collider(Key::Player, motion).unwrap_or_default();
+        self.fall_speed = self.surfaces.stop(motion)[1];
     }
 
     pub fn is_blocked(&self) -> bool {
-        self.surfaces.is_some_and(|surfaces| surfaces.wall.is_some())
+        self.surfaces.wall.is_some()
     }
 
     /// What the last step touched, by name.
-    pub fn contacts(&self) -> impl Iterator<Item = (&'static str, Surface)> {
-        let named =
-            |touched: Surfaces| [("ground", touched.ground), ("wall", touched.wall), ("ceiling", touched.ceiling)];
-        self.surfaces.into_iter().flat_map(named).filter_map(|(name, surface)| Some((name, surface?)))
+    pub fn contacts(&self) -> impl Iterator<Item = (&'static str, Surface<Key>)> {
+        let Surfaces { ground, wall, ceiling, .. } = self.surfaces;
+        let named = [("ground", ground), ("wall", wall), ("ceiling", ceiling)];
+        named.into_iter().filter_map(|(name, surface)| Some((name, surface?)))
     }
 }

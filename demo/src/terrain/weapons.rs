@@ -1,18 +1,19 @@
-//! Shots, which are rays, and grenades, which are swept masks.
+//! Shots, which are rays, and grenades, which bounce.
 
-use glam::{IVec2, Vec2};
-use hitmask::{Impact, Mask, Placed};
+use glam::Vec2;
+use hitmask::{Bounce, Circle, Collider, Filter, Strike};
 
-use super::GRAVITY;
+use super::{
+    colliders::{ACTORS, Colliders, GROUND, Key},
+    land::GRAVITY,
+};
 
 pub const SHOT_SPEED: f32 = 90.0;
-pub const GRENADE_SIDE: i32 = 8;
+pub const GRENADE_RADIUS: f32 = 4.0;
 const SHOT_STEPS: u32 = 10;
 const THROW_SPEED: f32 = 9.0;
 const FUSE_STEPS: u32 = 120;
-/// The shares of its speed that a bounce leaves a grenade: off the ground, and along it.
-const REBOUND: f32 = 0.55;
-const ROLL: f32 = 0.9;
+const BOUNCE: Bounce = Bounce::new(0.55, 0.3);
 
 #[derive(Clone)]
 pub struct Shot {
@@ -27,44 +28,37 @@ impl Shot {
     }
 
     /// Flies for one step, and returns where it struck, if it did.
-    pub fn fly(&mut self, ground: Placed<'_>) -> Option<Vec2> {
+    pub fn fly(&mut self, colliders: &Colliders) -> Option<Vec2> {
         let (from, to) = (self.position, self.position + self.heading * SHOT_SPEED);
-        let hit = ground.raycast(from, to);
+        let hit = colliders.raycast(from, to, Filter::layers(GROUND));
         self.position = to;
         self.steps_left = if hit.is_some() { 0 } else { self.steps_left - 1 };
-        hit.map(|hit| from.lerp(to, hit.t))
+        hit.map(|(_, hit)| hit.point.into())
     }
 }
 
 #[derive(Clone)]
 pub struct Grenade {
-    pub center: Vec2,
-    velocity: Vec2,
+    pub key: Key,
+    velocity: [f32; 2],
     pub fuse: u32,
-    pub last_bounce: Option<Impact>,
+    pub last_bounce: Option<Strike>,
 }
 
 impl Grenade {
-    pub fn new(center: Vec2, heading: Vec2) -> Self {
-        Self { center, velocity: heading * THROW_SPEED, fuse: FUSE_STEPS, last_bounce: None }
+    pub fn throw(colliders: &mut Colliders, key: Key, from: Vec2, heading: Vec2) -> Self {
+        // As a sensor, it holds up no falling piece.
+        let shell = Collider::new(Circle::new(Vec2::ZERO, GRENADE_RADIUS)).sensor();
+        colliders.insert(key, shell.with_position(from).with_layers(ACTORS, GROUND));
+        Self { key, velocity: (heading * THROW_SPEED).into(), fuse: FUSE_STEPS, last_bounce: None }
     }
 
-    pub fn corner(&self) -> IVec2 {
-        self.center.floor().as_ivec2() - GRENADE_SIDE / 2
-    }
-
-    /// Flies for one step, and returns whether it bounced.
-    pub fn fly(&mut self, shell: &Mask, ground: Placed<'_>) -> bool {
+    /// Flies for one step, and returns whether it struck the ground.
+    pub fn fly(&mut self, colliders: &mut Colliders) -> bool {
         self.fuse -= 1;
-        self.velocity.y += GRAVITY;
-        let from = self.corner();
-        self.center += self.velocity;
-        let Some(impact) = shell.at(from).sweep(self.corner() - from, ground) else { return false };
-        self.center = (IVec2::from(impact.stop) + GRENADE_SIDE / 2).as_vec2() + 0.5;
-        let normal = Vec2::from(impact.normal);
-        let inward = normal * self.velocity.dot(normal).min(0.0);
-        self.velocity = (self.velocity - inward) * ROLL - inward * REBOUND;
-        self.last_bounce = Some(impact);
-        true
+        self.velocity[1] += GRAVITY;
+        let strike = colliders.bounce(self.key, &mut self.velocity, BOUNCE).map(|(_, strike)| strike);
+        self.last_bounce = strike.or(self.last_bounce);
+        strike.is_some()
     }
 }

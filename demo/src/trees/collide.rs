@@ -5,8 +5,8 @@ use hitmask::{HitMap, Hits};
 
 use crate::sprite::Sprite;
 
-/// The most pixel comparisons that a hit map may stand for: those of two sprites about 720 px a side.
-/// Dithered art gives the build no early exit, so its time grows with this count.
+/// The largest `hit_map_work` for which a hit map is built. It is that of two sprites about 720 px a side. With
+/// dithered art the build has no early exit, so its time grows with this number.
 const MAX_HIT_MAP_WORK: u64 = 1 << 40;
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,8 @@ impl Grove {
     }
 }
 
-/// The offsets at which images of these sizes meet, times the most pixels that they share at one.
+/// Estimates the worst-case cost of building a hit map: the number of offsets at which images of these sizes overlap,
+/// times the largest number of pixels that they can share.
 fn hit_map_work(a: IVec2, b: IVec2) -> u64 {
     let area = |size: IVec2| size.as_u64vec2().element_product();
     area(a + b).saturating_mul(area(a.min(b)))

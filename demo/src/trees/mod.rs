@@ -34,7 +34,7 @@ const TREE_ART: [&[u8]; 3] = [
 const WALK_SPEED: i32 = 10;
 const FALL_SPEED: i32 = 2;
 const SPAWN_PROBABILITY: f64 = 0.05;
-/// A storm has this many trees to each tree's height of sky, however many it has in all.
+/// The number of trees in a band of sky as tall as one tree. It is the same for a storm of any size.
 const STORM_DENSITY: i64 = 5;
 /// Keeps a storm of the tallest art within `i32`.
 const MAX_STORM_HEIGHT: i64 = 1 << 30;
@@ -123,7 +123,7 @@ impl Trees {
         })
     }
 
-    /// Adds a tree of a random kind at a random x, with its foot `altitude` above the top.
+    /// Adds a tree of a random kind at a random x, with its bottom edge `altitude` above the top of the window.
     fn spawn(&mut self, altitude: i32) {
         let kind = self.rng.u32(..self.groves.len() as u32);
         let grove = &mut self.groves[kind as usize];
@@ -131,7 +131,7 @@ impl Trees {
         grove.positions.push(ivec2(x, -grove.sprite.size().y - altitude));
     }
 
-    /// The height of the column of sky in which a storm of `count` trees goes round.
+    /// Returns the height of the column of sky through which a storm of `count` trees cycles.
     fn storm_height(&self, count: u32) -> i32 {
         let tallest = self.groves.iter().map(|grove| grove.sprite.size().y).fold(0, i32::max);
         let height = i64::from(count) * i64::from(tallest) / STORM_DENSITY;
@@ -191,7 +191,7 @@ impl Scene for Trees {
         self.show_masks ^= input.was_pressed(Button::ShowModel);
         if input.was_pressed(Button::NextMethod) {
             self.method = self.method.next();
-            // A paused picture shows the new method's verdict at once.
+            // Collide again, so that the new method's result shows at once, even while paused.
             self.collide();
         }
     }
@@ -240,7 +240,7 @@ impl Scene for Trees {
                 canvas.overlay(&sprite.picture, tree);
             }
         }
-        // A sentence to a line leaves room for the path.
+        // Put each sentence on its own line, to leave room for the path.
         hud::draw_warnings(canvas, self.warnings.iter().flat_map(|warning| warning.split(". ")));
     }
 
@@ -252,7 +252,7 @@ impl Scene for Trees {
         }
     }
 
-    /// Heads for the nearest spot with no tree's box on it or just above it.
+    /// Heads for the nearest spot that has no tree's bounding box on it or just above it.
     fn autopilot(&self) -> Input {
         let lane = Rect::new(ivec2(0, self.position.y - LOOKAHEAD), ivec2(SIZE.x, self.person.size().y + LOOKAHEAD));
         let threats: Vec<Rect> = self.trees_in(lane).map(|(sprite, tree)| sprite.bounds(tree)).collect();

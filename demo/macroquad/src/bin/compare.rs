@@ -6,7 +6,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 const SIDE: i32 = 192;
 const POSES: usize = 300;
-/// Rasterisers round corners to a fraction of a pixel, at worst this one. More is a real disagreement.
+/// Rasterisers snap vertices to a fraction of a pixel, at worst this one. A larger error is a real disagreement.
 const TOLERANCE: f64 = 1.0 / 16.0;
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl Tally {
     }
 }
 
-/// From a pixel's centre to the nearest texel border, in screen pixels.
+/// Returns the distance from a pixel's centre to the nearest texel border, in screen pixels.
 fn border_distance(sprite: &Sprite, pixel: IVec2) -> f64 {
     let scale = sprite.scale.as_dvec2();
     let offset = pixel.as_dvec2() + 0.5 - sprite.center.as_dvec2();
