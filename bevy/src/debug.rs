@@ -9,37 +9,59 @@ use bevy_math::{Affine2, IRect, IVec2, Rect, Vec2, Vec3Swizzles};
 use bevy_reflect::prelude::*;
 use bevy_transform::TransformSystems;
 use bevy_transform::components::GlobalTransform;
-use hitmask::Filter;
+use hitmask::{Filter, Mask};
 
+use crate::bodies::Surfaces;
 use crate::collider::{Collider, Shape, Shared};
 use crate::collisions::Collisions;
-use crate::space::{Space, Units, rasterized, seen_from};
-use crate::walker::Surfaces;
+use crate::space::{Space, Units};
 
-/// A camera that sees more pixels than this from side to side has only its middle drawn.
+/// The largest view that is drawn, in pixels a side. If a camera sees more, only the middle of its view is drawn.
 const MAX_VIEW: f32 = 8192.0;
 
 /// The length of a normal's arrow, in pixels.
 const ARROW: f32 = 16.0;
 
-/// Draws the outline of the very pixels that collide, the geometric shapes, and the normals of contacts and of what
-/// walkers touch, in view of each orthographic camera. It needs Bevy's gizmos, which `DefaultPlugins` has.
+/// A plugin that draws what collides, for debugging.
 ///
-/// Switch it off, or change its colours, through [`HitmaskGizmos`] in Bevy's `GizmoConfigStore`.
+/// It draws the outlines of the solid pixels and of the geometric shapes, the contact normals, and the normals of the
+/// surfaces that walkers touch. It draws whatever is in view of an orthographic camera. It needs Bevy's gizmos, which
+/// are part of `DefaultPlugins`.
+///
+/// To switch it off or change its colours, edit [`HitmaskGizmos`] in Bevy's `GizmoConfigStore`.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_hitmask::prelude::*;
+///
+/// fn add_collision(app: &mut App) {
+///     app.add_plugins((HitmaskPlugin::default(), HitmaskDebugPlugin));
+/// }
+/// ```
 #[doc(alias = "PhysicsDebugPlugin")]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HitmaskDebugPlugin;
 
-/// The gizmo group of [`HitmaskDebugPlugin`].
+/// The gizmo group of [`HitmaskDebugPlugin`], which holds its colours.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_hitmask::prelude::*;
+///
+/// fn toggle_outlines(mut store: ResMut<GizmoConfigStore>) {
+///     let (config, _) = store.config_mut::<HitmaskGizmos>();
+///     config.enabled = !config.enabled;
+/// }
+/// ```
 #[derive(Clone, Debug, Reflect, GizmoConfigGroup)]
 #[reflect(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct HitmaskGizmos {
-    /// For a collider that is in no pair.
+    /// The colour of a collider that is not colliding with anything.
     pub collider_color: Color,
-    /// For one that is in a pair.
+    /// The colour of a collider that is colliding with another.
     pub touching_color: Color,
-    /// For normals.
+    /// The colour of contact points and normals.
     pub contact_color: Color,
 }
 
@@ -96,7 +118,8 @@ fn draw(
     }
 }
 
-/// With a margin, so that the edge where a collider is cut off is not seen.
+/// Returns the pixels that a camera sees, plus a margin. Outlines are clipped to this area, and the margin keeps the
+/// clipped edge off screen.
 fn pixels_in_view(area: Rect, camera: &GlobalTransform, units: Units) -> IRect {
     let corners = [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)];
     let corners = corners.map(|corner| units.to_pixels(camera.transform_point(corner.extend(0.0)).xy()));
@@ -110,21 +133,22 @@ fn core_rect(rect: IRect) -> hitmask::Rect {
     hitmask::Rect::new(rect.min, rect.size().as_uvec2())
 }
 
-/// Closed rings, in pixels.
+/// Returns a collider's outline as closed loops of points, in pixel coordinates.
 fn outline(collider: Option<&Collider>, placed: hitmask::Collider, view: IRect) -> Vec<Vec<Vec2>> {
     let to_pixels = Affine2::from_cols_array(&placed.transform());
     let mapped = |point: Vec2| to_pixels.transform_point2(point);
-    let scale = to_pixels.matrix2.x_axis.length().max(to_pixels.matrix2.y_axis.length());
+    let mapped_capsule = |a: Vec2, b: Vec2, radius: f32| vec![capsule(a, b, radius).into_iter().map(mapped).collect()];
     match collider.map(|collider| &collider.0) {
-        Some(&Shape::Circle { radius }) => vec![capsule(to_pixels.translation, to_pixels.translation, radius * scale)],
-        Some(&Shape::Capsule { radius, a, b }) => vec![capsule(mapped(a), mapped(b), radius * scale)],
-        Some(Shape::Rectangle { .. }) => {
-            vec![[Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)].map(mapped).into()]
+        Some(&Shape::Circle { radius }) => mapped_capsule(Vec2::ZERO, Vec2::ZERO, radius),
+        Some(&Shape::Capsule { radius, a, b }) => mapped_capsule(a, b, radius),
+        Some(&Shape::Rectangle { size }) => {
+            let corners = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
+            vec![corners.map(|corner| mapped(corner * size / 2.0)).into()]
         }
         Some(Shape::Shared(Shared::Polygon(polygon))) => {
             polygon.rings().map(|ring| ring.iter().map(|&point| mapped(point.into())).collect()).collect()
         }
-        Some(Shape::Shared(Shared::Mask(_) | Shared::TileMap(_))) | None => traced(placed, view).unwrap_or_default(),
+        Some(Shape::Shared(_)) | None => traced(placed, view).unwrap_or_default(),
     }
 }
 
@@ -139,7 +163,7 @@ fn capsule(a: Vec2, b: Vec2, radius: f32) -> Vec<Vec2> {
 }
 
 fn traced(placed: hitmask::Collider, view: IRect) -> Option<Vec<Vec<Vec2>>> {
-    // A map's own box would cost its whole outline.
+    // A tile map's bounding box has to be computed from its pixels, which is slow, so the view is used instead.
     let area = match placed.tile_map() {
         Some(_) => view,
         None => {
@@ -148,7 +172,8 @@ fn traced(placed: hitmask::Collider, view: IRect) -> Option<Vec<Vec<Vec2>>> {
             IRect { min, max: min.saturating_add_unsigned(bounds.size.into()) }.intersect(view)
         }
     };
-    let pixels = rasterized(&seen_from(core_rect(area), placed), core_rect(area).size).ok()?;
+    let (mut pixels, position) = (Mask::new(area.width() as u32, area.height() as u32).ok()?, placed.position());
+    pixels.draw(placed.with_position(Vec2::from(position) - area.min.as_vec2()).shape());
     let moved = |ring: &[[f32; 2]]| ring.iter().map(|&point| Vec2::from(point) + area.min.as_vec2()).collect();
     Some(pixels.outlines().iter().flat_map(|polygon| polygon.rings().map(moved).collect::<Vec<_>>()).collect())
 }

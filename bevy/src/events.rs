@@ -1,16 +1,19 @@
-//! Tells the game which pairs have started and stopped.
+//! The events that report when two colliders start and stop colliding, and when a body touches a solid.
 
 use bevy_ecs::prelude::*;
+use bevy_platform::collections::HashSet;
 use bevy_reflect::prelude::*;
-use hitmask::Events;
 
 use crate::space::Space;
 
-/// Two colliders have begun to overlap, or a [`Swept`](crate::Swept) one has passed through another.
+/// Sent when two colliders start to overlap, or when a [`Swept`](crate::Swept) collider passes through another.
 ///
-/// It is written once as a message. It is also triggered on each of the two, with that one as `collider1`. Observers
-/// hear of a swept collider's hits in the order that it made them, and not of a pair of which an earlier observer has
-/// despawned one. So a bullet that despawns itself stops at the first thing that it hits.
+/// You can read it as a message, which is written once for the pair. You can also observe it: it is triggered on each
+/// of the two entities, with that entity as `collider1`.
+///
+/// Messages and observers both get a swept collider's hits in order of their time of impact. Observers skip a pair if an
+/// earlier observer has despawned either entity, or has disabled or removed its collider. So a bullet that does that to
+/// itself stops at the first thing that it hits.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -26,72 +29,139 @@ use crate::space::Space;
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CollisionStart {
-    /// In an observer, the entity that is observed.
+    /// One of the two entities. In an observer, this is the entity being observed.
     #[event_target]
     pub collider1: Entity,
-    /// The other.
+    /// The other entity.
     pub collider2: Entity,
 }
 
-/// Two colliders no longer overlap, or one has been despawned or disabled.
+/// Sent when two colliders stop overlapping, or when one of them is despawned or disabled.
 ///
-/// It is written once as a message. It is also triggered on each of the two that exists, with that one as `collider1`.
+/// You can read it as a message, which is written once for the pair. You can also observe it: it is triggered on each
+/// of the two entities that still exists, with that entity as `collider1`.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_hitmask::prelude::*;
+///
+/// fn report_ends(mut ends: MessageReader<CollisionEnd>) {
+///     for end in ends.read() {
+///         info!("{} no longer touches {}", end.collider1, end.collider2);
+///     }
+/// }
+/// ```
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CollisionEnd {
-    /// In an observer, the entity that is observed.
+    /// One of the two entities. In an observer, this is the entity being observed.
     #[event_target]
     pub collider1: Entity,
-    /// The other.
+    /// The other entity.
     pub collider2: Entity,
+}
+
+/// Sent when a [`Walker`](crate::Walker) or a [`Bouncer`](crate::Bouncer) starts to touch a solid, its ground included. The
+/// two stop short of overlapping, so they cause no [`CollisionStart`].
+///
+/// You can read it as a message, which is written once for the pair. You can also observe it: it is triggered on each of
+/// the two entities, with that entity as `collider1`. So a hero who stands still hears of the foe who walks into him.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_hitmask::prelude::*;
+///
+/// fn spawn_brick(mut commands: Commands) {
+///     commands
+///         .spawn(Collider::rectangle(40.0, 16.0))
+///         .observe(|bump: On<Bump>, mut commands: Commands| commands.entity(bump.collider1).despawn());
+/// }
+/// ```
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bump {
+    /// One of the two entities. In an observer, this is the entity being observed, and in a message it is the mover.
+    #[event_target]
+    pub collider1: Entity,
+    /// The other entity.
+    pub collider2: Entity,
+    /// Whichever of the two moved into the other.
+    pub mover: Entity,
+}
+
+/// The pairs that observers have yet to hear of.
+#[derive(Resource, Default)]
+pub(crate) struct Pending {
+    stopped: Vec<[Entity; 2]>,
+    started: Vec<[Entity; 2]>,
+    bumped: Vec<[Entity; 2]>,
+    /// Pairs whose start was skipped, in sorted order. Their end is skipped too.
+    unheard: Vec<[Entity; 2]>,
 }
 
 pub(crate) fn update_pairs(
     mut space: ResMut<Space>,
+    mut pending: ResMut<Pending>,
     mut starts: MessageWriter<CollisionStart>,
     mut ends: MessageWriter<CollisionEnd>,
+    mut bumps: MessageWriter<Bump>,
+    mut touching: Local<[HashSet<[Entity; 2]>; 2]>,
 ) {
-    let Space { world, events, .. } = &mut *space;
+    let (Space { world, events, forgotten, .. }, Pending { stopped, started, bumped, unheard }) =
+        (&mut *space, &mut *pending);
     world.update(events);
-    ends.write_batch(events.stopped().iter().map(|&[collider1, collider2]| CollisionEnd { collider1, collider2 }));
-    starts.write_batch(events.started().iter().map(|&[collider1, collider2]| CollisionStart { collider1, collider2 }));
+    events.started_by_impact(started);
+    let ended = || forgotten.iter().chain(events.stopped());
+    ends.write_batch(ended().map(|&[collider1, collider2]| CollisionEnd { collider1, collider2 }));
+    starts.write_batch(started.iter().map(|&[collider1, collider2]| CollisionStart { collider1, collider2 }));
+    stopped.extend(ended().filter(|pair| unheard.binary_search(pair).is_err()));
+    // A skipped pair that is still touching has had its collider put back.
+    let is_touching =
+        |&[a, b]: &[Entity; 2]| world.touching(a).any(|it| it == b) && events.started().binary_search(&[a, b]).is_err();
+    started.extend(unheard.drain(..).filter(is_touching));
+    forgotten.clear();
+
+    touching.swap(0, 1);
+    let [now, before] = &mut *touching;
+    now.clear();
+    let is_new = |&[a, b]: &[Entity; 2]| now.insert([a.min(b), a.max(b)]) && !before.contains(&[a.min(b), a.max(b)]);
+    bumped.extend(events.bumps().iter().copied().filter(is_new));
+    bumps.write_batch(bumped.iter().map(|&[mover, solid]| Bump { collider1: mover, collider2: solid, mover }));
 }
 
-/// `unheard` is the last step's pairs whose start was not triggered, sorted. Their end is not triggered either.
-pub(crate) fn trigger(
-    world: &mut World,
-    mut pairs: Local<Vec<(f32, [Entity; 2])>>,
-    mut unheard: Local<Vec<[Entity; 2]>>,
-) {
-    // Copied, so that observers can read `Collisions`.
-    let events = &world.resource::<Space>().events;
-    pairs.extend(events.stopped().iter().filter(|pair| unheard.binary_search(pair).is_err()).map(|&pair| (0.0, pair)));
-    let stopped = pairs.len();
-    pairs.extend(events.started().iter().map(|&[a, b]| (time_of_meeting(events, a, b), [a, b])));
-    pairs[stopped..].sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    unheard.clear();
-    for (number, (_, [a, b])) in pairs.drain(..).enumerate() {
-        let exists = [a, b].map(|entity| world.entities().contains_spawned(entity));
-        if number >= stopped && exists != [true; 2] {
-            unheard.push([a, b]);
-            continue;
-        }
-        for ([collider1, collider2], _) in [[a, b], [b, a]].into_iter().zip(exists).filter(|(_, exists)| *exists) {
-            if number < stopped {
-                world.trigger(CollisionEnd { collider1, collider2 });
-            } else {
-                world.trigger(CollisionStart { collider1, collider2 });
-            }
-        }
-        // Only now, so that each of the two has seen the other.
-        world.flush();
+/// Triggers the observers. `Space` stays in the world meanwhile, so that they can read `Collisions`.
+pub(crate) fn trigger(world: &mut World) {
+    let mut pending = std::mem::take(&mut *world.resource_mut::<Pending>());
+    let are_colliders =
+        |world: &World, pair: [Entity; 2]| pair.iter().all(|&it| world.resource::<Space>().world.contains_key(it));
+    for pair in pending.stopped.drain(..) {
+        tell_both(world, pair, |world, collider1, collider2| world.trigger(CollisionEnd { collider1, collider2 }));
     }
-    unheard.sort_unstable();
+    for pair in pending.started.drain(..) {
+        if are_colliders(world, pair) {
+            tell_both(world, pair, |world, collider1, collider2| {
+                world.trigger(CollisionStart { collider1, collider2 })
+            });
+        } else {
+            pending.unheard.push(pair);
+        }
+    }
+    for pair @ [mover, _] in pending.bumped.drain(..) {
+        if are_colliders(world, pair) {
+            tell_both(world, pair, |world, collider1, collider2| world.trigger(Bump { collider1, collider2, mover }));
+        }
+    }
+    pending.unheard.sort_unstable();
+    *world.resource_mut::<Pending>() = pending;
 }
 
-/// As a share of the step. The two are searched side by side, since a wall's strikes may be thousands.
-fn time_of_meeting(events: &Events<Entity>, a: Entity, b: Entity) -> f32 {
-    let mut strikes = events.strikes(a).zip(events.strikes(b)).flat_map(|(of_a, of_b)| [(of_a, b), (of_b, a)]);
-    strikes.find(|((other, _), wanted)| other == wanted).map_or(1.0, |((_, strike), _)| strike.t)
+fn tell_both(world: &mut World, [a, b]: [Entity; 2], tell: impl Fn(&mut World, Entity, Entity)) {
+    let exists = [a, b].map(|entity| world.entities().contains_spawned(entity));
+    for ([own, other], _) in [[a, b], [b, a]].into_iter().zip(exists).filter(|(_, exists)| *exists) {
+        tell(world, own, other);
+    }
+    // The observers' commands are applied only now, so that both entities get the event before either is despawned.
+    world.flush();
 }

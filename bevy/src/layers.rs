@@ -1,11 +1,15 @@
-//! Which colliders meet.
+//! Collision filtering by layers.
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 
-/// Two colliders meet when each is a member of a layer in the other's filters. That holds for a walker and a wall too.
+/// Chooses which colliders can collide with each other.
 ///
-/// Without this component, a collider is a member of layer `1` and meets every layer. To change it, insert another.
+/// Two colliders can collide only if each is a member of at least one layer in the other's `filters`. The same rule
+/// decides whether a collider blocks a walker.
+///
+/// A collider without this component is a member of layer `1` and collides with every layer. The component is
+/// immutable: to change the layers, insert a new one.
 ///
 /// ```
 /// use bevy_hitmask::prelude::*;
@@ -19,19 +23,19 @@ use bevy_reflect::prelude::*;
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[component(immutable)]
 pub struct CollisionLayers {
-    /// The layers that it is in, one to a bit.
+    /// The layers that the collider belongs to, with one bit for each layer.
     pub memberships: u32,
-    /// The layers that it meets.
+    /// The layers that the collider can collide with.
     pub filters: u32,
 }
 
 impl CollisionLayers {
-    /// From two sets of bits.
+    /// Creates the component from two bit masks.
     pub const fn new(memberships: u32, filters: u32) -> Self {
         Self { memberships, filters }
     }
 
-    /// Whether colliders with these layers meet.
+    /// Returns whether a collider with these layers can collide with one that has the layers `other`.
     pub const fn interacts_with(self, other: Self) -> bool {
         self.memberships & other.filters != 0 && other.memberships & self.filters != 0
     }

@@ -7,17 +7,20 @@ use bevy_ecs::schedule::ScheduleLabel;
 use bevy_log::error;
 use bevy_transform::TransformSystems;
 
+use crate::bodies::{Bouncer, Surfaces, Walker};
 use crate::collider::Collider;
-use crate::events::{CollisionEnd, CollisionStart};
+use crate::dig::Dug;
+use crate::events::{Bump, CollisionEnd, CollisionStart};
 use crate::layers::CollisionLayers;
-use crate::markers::{ColliderDisabled, OneWay, Sensor, SpriteCollider, Swept};
+use crate::markers::{ColliderDisabled, CollidesWithFamily, OneWay, Sensor, SpriteCollider, Swept, Turning};
 use crate::placement::Teleported;
 use crate::space::{Space, Units};
 use crate::sprite::SpriteMasks;
-use crate::walker::{Surfaces, Walker};
-use crate::{events, placement, shapes, walker, warnings};
+use crate::{bodies, events, families, placement, shapes, stale, warnings};
 
-/// Makes colliders collide, and walkers walk.
+/// The main plugin. It detects collisions, sends their events and moves each [`Walker`] and [`Bouncer`].
+///
+/// `HitmaskPlugin::default()` runs in `PostUpdate`, with one collision pixel per world unit.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -32,15 +35,16 @@ pub struct HitmaskPlugin {
 }
 
 impl HitmaskPlugin {
-    /// Runs in `schedule`. The default is `PostUpdate`.
+    /// Creates a plugin that runs in `schedule`, instead of the default `PostUpdate`.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
         Self { schedule: schedule.intern(), pixels_per_unit: 1.0 }
     }
 
-    /// How many pixels of the collision grid fit in one world unit; by default, one.
+    /// Sets how many pixels of the collision grid fit in one world unit. The default is 1.
     ///
-    /// Choose it so that a texel of your art covers one: 16 if a 16 px tile is one unit wide, or 0.25 if sprites are
-    /// drawn at four times their size. A number that is not positive and finite is logged as an error, and counts as one.
+    /// Choose it so that one texel of your art covers one pixel of the grid. For example, use 16 if a 16 px tile is one
+    /// unit wide, or 0.25 if sprites are drawn at four times their size. If the value is not positive and finite, an
+    /// error is logged and 1 is used.
     #[must_use]
     pub fn with_pixels_per_unit(self, pixels_per_unit: f32) -> Self {
         Self { pixels_per_unit, ..self }
@@ -61,32 +65,52 @@ impl Default for HitmaskPlugin {
     }
 }
 
-/// All of the plugin's work in its schedule: it reads what has changed, moves the walkers, and sends the events.
+/// The system set in which the plugin reads what has changed, moves the walkers and sends the events. One run of this
+/// set is called a step.
 ///
-/// Events and queries reflect each `Transform` as it was when this set last ran, parents included, whether or not Bevy
-/// has propagated it. In `PostUpdate` it runs before `TransformSystems::Propagate`, so it sees what the frame draws.
+/// Events and queries use each `Transform`, including those of parents, as it was when this set last ran. It does not
+/// matter whether Bevy has propagated the transforms yet. In `PostUpdate` the set runs before
+/// `TransformSystems::Propagate`, so it sees the positions that the frame will draw.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_hitmask::prelude::*;
+///
+/// fn count_pairs(collisions: Collisions) {
+///     info!("{} pairs are colliding", collisions.iter().count());
+/// }
+///
+/// App::new().add_systems(PostUpdate, count_pairs.after(HitmaskSystems));
+/// ```
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HitmaskSystems;
 
 impl Plugin for HitmaskPlugin {
     fn build(&self, app: &mut App) {
         let systems = (
+            stale::watch_disabling_components,
             warnings::of_missing_parts,
+            warnings::of_solid_bullets,
             shapes::refresh,
+            families::regroup,
             placement::place_moved,
             placement::teleport,
-            walker::walk,
+            bodies::step,
             events::update_pairs,
             events::trigger,
         );
         app.insert_resource(Space::new(self.units()))
             .init_resource::<SpriteMasks>()
-            .init_resource::<shapes::Stale>()
-            .init_resource::<placement::Orphans>()
+            .init_resource::<stale::Stale>()
+            .init_resource::<events::Pending>()
+            .add_message::<Bump>()
             .add_message::<CollisionStart>()
             .add_message::<CollisionEnd>()
+            .add_message::<Dug>()
+            .register_type::<Bouncer>()
             .register_type::<Collider>()
             .register_type::<ColliderDisabled>()
+            .register_type::<CollidesWithFamily>()
             .register_type::<CollisionLayers>()
             .register_type::<OneWay>()
             .register_type::<Sensor>()
@@ -94,12 +118,20 @@ impl Plugin for HitmaskPlugin {
             .register_type::<Surfaces>()
             .register_type::<Swept>()
             .register_type::<Teleported>()
+            .register_type::<Turning>()
             .register_type::<Walker>()
-            .add_observer(placement::note_orphan)
             .configure_sets(self.schedule, HitmaskSystems.before(TransformSystems::Propagate))
             .add_systems(self.schedule, systems.chain().in_set(HitmaskSystems))
-            // Every frame, since messages do not wait for a slow fixed step.
-            .add_systems(Last, shapes::follow_assets);
-        shapes::add_observers(app);
+            // This runs every frame, because asset messages could expire before a slow fixed step reads them.
+            .add_systems(Last, stale::follow_assets);
+        stale::add_observers(app);
+        #[cfg(any(feature = "tiled", feature = "ldtk"))]
+        crate::level::add_to(app);
+    }
+
+    /// The asset plugin may have been added after this one.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    fn finish(&self, app: &mut App) {
+        crate::level::add_to(app);
     }
 }

@@ -1,98 +1,19 @@
-//! Keeps each entity's shape and options in the hitmask world, as components and assets come, change and go.
+//! Keeps each entity's shape and options up to date in the hitmask world.
 
-use bevy_app::App;
-use bevy_asset::{AssetEvent, AssetId};
-use bevy_ecs::entity_disabling::Disabled;
-use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{Allow, QueryData};
-use bevy_ecs::system::SystemParam;
-use bevy_image::{Image, TextureAtlasLayout};
-use bevy_platform::collections::HashSet;
+use bevy_ecs::query::QueryData;
 use bevy_sprite::{Anchor, Sprite};
 
+use crate::bodies::{Bouncer, Walker};
 use crate::collider::Collider;
+use crate::hierarchy::Ancestry;
 use crate::layers::CollisionLayers;
-use crate::markers::{ColliderDisabled, OneWay, SpriteCollider, Swept};
-use crate::placement::{LocalShape, Placement, Transforms, global_of};
+use crate::markers::{ColliderDisabled, OneWay, Sensor, SpriteCollider, Swept, Turning};
+use crate::placement::{LocalShape, Pivot, Placement};
 use crate::space::Space;
-use crate::sprite::{SpriteMasks, SpriteShapes};
+use crate::sprite::SpriteShapes;
+use crate::stale::Stale;
 use crate::warnings::Warnings;
-
-/// Entities to look at again, for a reason that change detection does not show.
-#[derive(Resource, Default)]
-pub(crate) struct Stale(Vec<Entity>);
-
-impl Stale {
-    /// Leaves each once.
-    fn sort(&mut self) {
-        self.0.sort_unstable();
-        self.0.dedup();
-    }
-}
-
-pub(crate) fn add_observers(app: &mut App) {
-    app.add_observer(|it: On<Add<(ColliderDisabled, Disabled)>>, space: ResMut<Space>| withdraw(it.entity, space))
-        .add_observer(|it: On<Remove<(Collider, SpriteCollider)>>, space: ResMut<Space>| withdraw(it.entity, space))
-        .add_observer(|it: On<Insert<(SpriteCollider, CollisionLayers, Swept, OneWay)>>, mut notes: Notes| {
-            notes.add(it.entity);
-        })
-        .add_observer(|it: On<Remove<(Collider, SpriteCollider, Sprite, Anchor)>>, mut notes: Notes| {
-            notes.add(it.entity);
-        })
-        .add_observer(
-            |it: On<Remove<(ColliderDisabled, Disabled, CollisionLayers, Swept, OneWay)>>, mut notes: Notes| {
-                notes.add(it.entity);
-            },
-        );
-}
-
-/// At once, so that no query gives an entity that has gone.
-fn withdraw(entity: Entity, mut space: ResMut<Space>) {
-    space.world.remove(entity);
-}
-
-#[derive(SystemParam)]
-struct Notes<'w, 's> {
-    colliders: Query<'w, 's, (), (With<Placement>, Allow<Disabled>)>,
-    stale: ResMut<'w, Stale>,
-}
-
-impl Notes<'_, '_> {
-    fn add(&mut self, entity: Entity) {
-        self.stale.0.extend(self.colliders.contains(entity).then_some(entity));
-    }
-}
-
-/// Drops the masks of images that have changed or gone, and notes the sprites that need another.
-pub(crate) fn follow_assets(
-    image_events: Option<Res<Messages<AssetEvent<Image>>>>,
-    layout_events: Option<Res<Messages<AssetEvent<TextureAtlasLayout>>>>,
-    mut cursors: Local<(MessageCursor<AssetEvent<Image>>, MessageCursor<AssetEvent<TextureAtlasLayout>>)>,
-    mut masks: ResMut<SpriteMasks>,
-    mut stale: ResMut<Stale>,
-    sprites: Query<(Entity, &Sprite), With<SpriteCollider>>,
-) {
-    let (mut images, mut layouts) = (HashSet::<AssetId<Image>>::new(), HashSet::<AssetId<TextureAtlasLayout>>::new());
-    if let Some(events) = &image_events {
-        images.extend(cursors.0.read(events).filter_map(|event| masks.follow(event)));
-    }
-    if let Some(events) = &layout_events {
-        layouts.extend(cursors.1.read(events).filter_map(|event| match *event {
-            AssetEvent::Added { id } | AssetEvent::Modified { id } | AssetEvent::Removed { id } => Some(id),
-            AssetEvent::Unused { .. } | AssetEvent::LoadedWithDependencies { .. } => None,
-        }));
-    }
-    if !(images.is_empty() && layouts.is_empty()) {
-        let is_affected = |sprite: &Sprite| {
-            images.contains(&sprite.image.id())
-                || sprite.texture_atlas.as_ref().is_some_and(|atlas| layouts.contains(&atlas.layout.id()))
-        };
-        stale.0.extend(sprites.iter().filter(|(_, sprite)| is_affected(sprite)).map(|(entity, _)| entity));
-        // While a fixed step is paused, an image may change in every frame.
-        stale.sort();
-    }
-}
 
 #[derive(QueryData)]
 pub(crate) struct Parts {
@@ -100,9 +21,14 @@ pub(crate) struct Parts {
     collider: Option<&'static Collider>,
     sprite: Option<(&'static Sprite, &'static SpriteCollider)>,
     anchor: Option<&'static Anchor>,
+    child_of: Option<&'static ChildOf>,
     layers: Option<&'static CollisionLayers>,
     is_swept: Has<Swept>,
     is_one_way: Has<OneWay>,
+    is_sensor: Has<Sensor>,
+    is_turning: Has<Turning>,
+    is_walker: Has<Walker>,
+    is_bouncer: Has<Bouncer>,
 }
 
 pub(crate) fn refresh(
@@ -113,15 +39,16 @@ pub(crate) fn refresh(
         (Or<(Changed<Collider>, Changed<Anchor>, (Changed<Sprite>, With<SpriteCollider>))>, With<Placement>),
     >,
     mut colliders: Query<(Parts, &mut Placement), Without<ColliderDisabled>>,
-    transforms: Transforms,
+    ancestry: Ancestry,
     mut sprites: SpriteShapes,
     mut warnings: Local<Warnings>,
 ) {
-    // A second insertion would erase the move.
     stale.sort();
-    let (space, restated) = (&mut *space, stale.0.len());
-    stale.0.extend(reshaped);
-    for (number, entity) in stale.0.drain(..).enumerate() {
+    let (space, Stale { entities, starts }) = (&mut *space, &mut *stale);
+    let restated = entities.len();
+    space.displaced.extend(&*entities);
+    entities.extend(reshaped);
+    for (number, entity) in entities.drain(..).enumerate() {
         let Ok((parts, mut placement)) = colliders.get_mut(entity) else { continue };
         let anchor = parts.anchor.copied().unwrap_or_default();
         let shape = match (parts.collider, parts.sprite) {
@@ -130,31 +57,57 @@ pub(crate) fn refresh(
             (None, None) => None,
         };
         let Some(LocalShape { shape, to_entity }) = shape else {
-            space.world.remove(entity);
+            space.remove(entity);
             continue;
         };
-        let global = global_of(entity, &transforms);
         if !space.world.contains_key(entity) {
-            *placement = Placement::new(space, global, to_entity);
-            space.world.insert(entity, parts.with_options(hitmask::Collider::new(shape), &placement));
-            warnings.check(&parts.name, parts.collider, space, entity, placement.to_pixels.matrix2);
+            // A bullet may have moved already. It starts where it was spawned, and makes that move with the others.
+            let spawned = starts.remove(&entity).filter(|&(_, parent)| parent == parts.child_of.map(ChildOf::parent));
+            let start = ancestry.global_with(entity, spawned.map_or(ancestry.local(entity), |(local, _)| local));
+            space.world.insert(entity, hitmask::Collider::new(shape));
+            parts.set_options(space, entity);
+            if parts.is_swept {
+                space
+                    .forgotten
+                    .extend(space.world.touching(entity).map(|other| [entity.min(other), entity.max(other)]));
+                space.world.forget_pairs(entity);
+            }
+            placement.start(space, entity, start, to_entity, parts.pivot(Pivot::Corner));
+            space.displaced.push(entity);
+            warnings.check(&parts.name, space, entity, space.units.place(start, to_entity).matrix2);
             continue;
         }
         if number < restated {
-            // At its old place, so that it still makes this step's move.
-            space.world.insert(entity, parts.with_options(hitmask::Collider::new(shape), &placement));
-        } else {
-            space.world.set_shape(entity, shape);
+            parts.set_options(space, entity);
+            let pivot = parts.pivot(placement.pivot);
+            placement.set_pivot(space, entity, pivot);
         }
+        // The old shape is still in place here, in case this changes its pivot.
+        let global = placement.global;
         placement.update(space, entity, global, to_entity);
+        space.world.set_shape(entity, shape);
     }
+    starts.clear();
 }
 
 impl PartsItem<'_, '_> {
-    fn with_options(&self, collider: hitmask::Collider, placement: &Placement) -> hitmask::Collider {
+    fn set_options(&self, Space { world, .. }: &mut Space, entity: Entity) {
         let CollisionLayers { memberships, filters } = self.layers.copied().unwrap_or_default();
-        let collider = collider.with_transform(placement.to_pixels.to_cols_array()).with_layers(memberships, filters);
-        let collider = if self.is_swept { collider.swept() } else { collider };
-        if self.is_one_way { collider.one_way() } else { collider }
+        world.set_layers(entity, memberships, filters);
+        world.set_swept(entity, self.is_swept);
+        world.set_one_way(entity, self.is_one_way);
+        world.set_sensor(entity, self.is_sensor);
+        world.set_turning(entity, self.is_turning);
+        if !self.is_walker {
+            world.set_walker(entity, None);
+        }
+    }
+
+    fn pivot(&self, old: Pivot) -> Pivot {
+        match old {
+            _ if self.is_walker => Pivot::Pixel,
+            Pivot::Corner if !self.is_bouncer && !self.is_turning => Pivot::Corner,
+            Pivot::Corner | Pivot::Origin | Pivot::Pixel => Pivot::Origin,
+        }
     }
 }

@@ -1,26 +1,79 @@
-//! The hitmask world behind the entities, and the change of coordinates into it.
+//! The hitmask world that holds the entities' colliders, and the conversion between its coordinates and Bevy's.
 //!
-//! That world is in pixels, with y down as in an image. So an upright sprite is an upright mask, which is the fastest
-//! kind, and a pixel's centre on a texel's border falls to the side that a GPU gives it.
+//! The hitmask world is measured in pixels, with y down as in an image. An unrotated sprite therefore becomes an
+//! unrotated, unflipped mask, which is the fastest kind. Also, a pixel centre that lies exactly on a texel border
+//! samples the same texel as it does on a GPU.
 
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Mat2, Vec2};
-use hitmask::{Events, Mask, Rect, World};
+use hitmask::{Events, World};
 
 #[derive(Resource)]
 pub(crate) struct Space {
     pub world: World<Entity>,
     pub events: Events<Entity>,
     pub units: Units,
+    /// Entities whose place or family may have changed, with their descendants, though change detection does not show it.
+    pub displaced: Vec<Entity>,
+    /// Pairs of pooled bullets that were fired again before a step could end them.
+    pub forgotten: Vec<[Entity; 2]>,
+    /// The number of colliders that are attached to each [`hub`].
+    hubs: EntityHashMap<usize>,
 }
 
 impl Space {
     pub fn new(units: Units) -> Self {
-        Self { world: World::new(), events: Events::new(), units }
+        Self {
+            world: World::new(),
+            events: Events::new(),
+            units,
+            displaced: Vec::new(),
+            forgotten: Vec::new(),
+            hubs: EntityHashMap::new(),
+        }
+    }
+
+    pub fn remove(&mut self, entity: Entity) {
+        self.set_family(entity, None);
+        self.world.remove(entity);
+    }
+
+    pub fn is_in_family(&self, entity: Entity, head: Entity) -> bool {
+        self.world.parent(entity) == Some(hub(head))
+    }
+
+    /// Puts a collider in the family of `head`, or in none.
+    pub fn set_family(&mut self, entity: Entity, head: Option<Entity>) {
+        let (old, new) = (self.world.parent(entity), head.map(hub));
+        if old == new || !self.world.contains_key(entity) {
+            return;
+        }
+        self.world.detach(entity);
+        if let Some((old, members)) = old.and_then(|old| Some((old, self.hubs.get_mut(&old)?))) {
+            *members -= 1;
+            if *members == 0 {
+                self.hubs.remove(&old);
+                self.world.remove(old);
+            }
+        }
+        if let Some(new) = new {
+            *self.hubs.entry(new).or_insert_with(|| {
+                self.world.insert(new, hitmask::Collider::empty());
+                0
+            }) += 1;
+            self.world.attach(entity, new);
+        }
     }
 }
 
-#[derive(Clone, Copy)]
+/// The key of an empty collider at the origin, whose parts are a family. They keep their world coordinates that way. No
+/// live entity has this key, since its generation is 2³¹ away from that of `head`.
+fn hub(head: Entity) -> Entity {
+    Entity::from_bits(head.to_bits() ^ 1 << 63)
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Units {
     pub pixels_per_unit: f32,
 }
@@ -38,7 +91,18 @@ impl Units {
         flipped(vector.into()) / self.pixels_per_unit
     }
 
-    /// The map into pixels, of a shape that `local` puts on an entity that is at `global`.
+    pub fn area(self, pixels: u64) -> f32 {
+        pixels as f32 / (self.pixels_per_unit * self.pixels_per_unit)
+    }
+
+    /// Returns an entity's origin, in pixels.
+    pub fn origin(self, global: Affine2) -> Vec2 {
+        let origin = self.to_pixels(global.translation);
+        without_rounding(origin, 2.0 * f32::EPSILON * origin.abs())
+    }
+
+    /// Returns the transform from a shape's coordinates to pixels. `local` places the shape on its entity, and `global`
+    /// places the entity in the world.
     pub fn place(self, global: Affine2, local: Affine2) -> Affine2 {
         let Affine2 { matrix2, translation } = global;
         let to_pixels = Mat2::from_cols(self.to_pixels(matrix2.x_axis), self.to_pixels(matrix2.y_axis));
@@ -54,27 +118,15 @@ impl Units {
     }
 }
 
-/// Between y up and y down. Adding zero keeps a −0 out of what games print.
+/// Converts between y up and y down. Adding zero turns −0 into 0, so that games never print "-0".
 pub(crate) fn flipped(vector: impl Into<Vec2>) -> Vec2 {
     vector.into() * Vec2::new(1.0, -1.0) + 0.0
 }
 
-/// Undoes the error of a quaternion or a change of units, which would make an upright sprite a turned one, or move a
-/// centred one by a pixel.
+/// Snaps `value` to the nearest multiple of 0.5, if that is within `error`. This removes the rounding error of a
+/// quaternion or a change of units, which would make an upright sprite count as rotated, or shift a centred one by a
+/// pixel.
 pub(crate) fn without_rounding(value: Vec2, error: Vec2) -> Vec2 {
     let half = (value * 2.0).round() / 2.0;
     Vec2::select((value - half).abs().cmple(error), half, value)
-}
-
-/// `collider`, moved so that the corner of `area` is the origin.
-pub(crate) fn seen_from(area: Rect, collider: hitmask::Collider) -> hitmask::Collider {
-    let position = Vec2::from(collider.position()) - Vec2::from(area.position.map(|along| along as f32));
-    collider.with_position(position)
-}
-
-/// The pixels of `collider` that lie within `size` of the origin.
-pub(crate) fn rasterized(collider: &hitmask::Collider, [width, height]: [u32; 2]) -> Result<Mask, hitmask::Error> {
-    let mut mask = Mask::new(width, height)?;
-    mask.draw(collider.shape());
-    Ok(mask)
 }

@@ -1,15 +1,17 @@
-//! Mistakes that would otherwise be silent. Each is logged once.
+//! Warnings about mistakes that would otherwise go unnoticed. Each is logged once.
 
 use bevy_ecs::name::NameOrEntityItem;
 use bevy_ecs::prelude::*;
 use bevy_log::warn;
 use bevy_math::{Mat2, Vec2};
+use bevy_platform::collections::HashSet;
 use bevy_sprite::Sprite;
 
+use crate::bodies::{Bouncer, Walker};
 use crate::collider::Collider;
-use crate::markers::SpriteCollider;
+use crate::layers::CollisionLayers;
+use crate::markers::{Sensor, SpriteCollider, Swept};
 use crate::space::Space;
-use crate::walker::Walker;
 
 pub(crate) fn of_missing_parts(
     bodiless: Query<NameOrEntity, (With<Walker>, Without<Collider>, Without<SpriteCollider>)>,
@@ -24,30 +26,40 @@ pub(crate) fn of_missing_parts(
     }
 }
 
-/// Which mistakes about scale have been pointed out.
+pub(crate) fn of_solid_bullets(
+    bullets: Query<
+        (NameOrEntity, Ref<Swept>, Option<&CollisionLayers>),
+        (Without<Sensor>, Without<Walker>, Without<Bouncer>),
+    >,
+    walkers: Query<(Ref<Walker>, Option<&CollisionLayers>)>,
+    mut is_told: Local<bool>,
+    mut kinds: Local<HashSet<CollisionLayers>>,
+) {
+    if *is_told || walkers.is_empty() || bullets.is_empty() {
+        return;
+    }
+    kinds.clear();
+    kinds.extend(walkers.iter().map(|(_, layers)| layers.copied().unwrap_or_default()));
+    let has_new_walker = walkers.iter().any(|(walker, _)| walker.is_added());
+    let meets_a_walker =
+        |own: Option<&CollisionLayers>| kinds.iter().any(|it| it.interacts_with(own.copied().unwrap_or_default()));
+    if let Some((name, ..)) =
+        bullets.iter().find(|(_, swept, own)| (has_new_walker || swept.is_added()) && meets_a_walker(*own))
+    {
+        *is_told = true;
+        warn!("{name} is Swept but has no Sensor, so it pushes walkers instead of hitting them; a bullet needs both");
+    }
+}
+
+/// Records whether the warning about scale has already been logged.
 #[derive(Default)]
 pub(crate) struct Warnings {
-    of_ellipse: bool,
     of_units: bool,
 }
 
 impl Warnings {
-    pub fn check(
-        &mut self,
-        name: &NameOrEntityItem,
-        collider: Option<&Collider>,
-        space: &Space,
-        entity: Entity,
-        matrix: Mat2,
-    ) {
+    pub fn check(&mut self, name: &NameOrEntityItem, space: &Space, entity: Entity, matrix: Mat2) {
         let scale = Vec2::new(matrix.x_axis.length(), matrix.y_axis.length());
-        let unevenness = (scale.x * scale.x - scale.y * scale.y).abs() + matrix.x_axis.dot(matrix.y_axis).abs();
-        if !self.of_ellipse && collider.is_some_and(Collider::is_round) && unevenness > 1e-3 * scale.x * scale.y {
-            self.of_ellipse = true;
-            warn!(
-                "{name} scales a circle or capsule unevenly, so it takes the greater factor; use a polygon to be exact"
-            );
-        }
         if !self.of_units
             && scale.min_element() > 0.0
             && scale.max_element() < 0.25

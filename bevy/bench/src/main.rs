@@ -23,7 +23,7 @@ const FRAMES_A_ROUND: usize = 15;
 enum Engine {
     Neither,
     Hitmask,
-    /// The roughest outline that a tracer gives, and so the quickest.
+    /// Convex hulls, which are the roughest outlines that a tracer gives, and so the fastest.
     AvianHulls,
     AvianCircles,
 }
@@ -37,7 +37,7 @@ struct Drift {
 #[derive(Resource, Default)]
 struct Starts(usize);
 
-/// A blob with so many lobes.
+/// Returns whether `point` is inside a blob with the given number of lobes.
 fn is_solid(point: Vec2, lobes: f32) -> bool {
     point.length() < SIDE as f32 * (0.38 + 0.11 * (lobes * point.to_angle()).sin())
 }
@@ -134,7 +134,7 @@ fn main() {
     {
         let engines = [Engine::Neither, Engine::Hitmask, Engine::AvianHulls, Engine::AvianCircles];
         let mut runs = engines.map(|engine| (scene(engine, one_mover_in, spin), Vec::new()));
-        // In turns, so that a change in the machine's speed touches all alike.
+        // The engines take turns, so that a change in the machine's speed affects them all equally.
         for _ in 0..ROUNDS {
             for (app, times) in &mut runs {
                 times.extend((0..FRAMES_A_ROUND).map(|_| {

@@ -1,5 +1,5 @@
-//! From a `Sprite` to a mask and its place: `quad` says what is drawn where, `picture` makes the mask, and `alpha` reads
-//! the image. This file keeps the masks.
+//! Turns a `Sprite` into a mask and a transform. `quad` works out what is drawn where, `picture` builds the mask, and
+//! `alpha` reads the image. This file caches the masks.
 
 mod alpha;
 mod picture;
@@ -23,13 +23,13 @@ use quad::Quad;
 
 use crate::placement::LocalShape;
 
-/// An image keeps at least this many pixels of masks that are not in use, which is 2 MiB.
+/// Each image may cache at least this many pixels (2 MiB) of masks before the unused ones are dropped.
 const LEAST_BUDGET: u64 = 1 << 24;
 
-/// What keeping a mask costs besides its pixels, in bits.
+/// The memory that a cached mask takes in addition to its pixels, in bits.
 const OVERHEAD: u64 = 4096;
 
-/// An entry for each image that a sprite has asked for, loaded or not.
+/// The cache of masks. It has an entry for each image that a sprite has asked for, even if it has not loaded.
 #[derive(Resource, Default)]
 pub(crate) struct SpriteMasks(HashMap<AssetId<Image>, Masks>);
 
@@ -41,16 +41,17 @@ struct Masks {
     cost_in_use: u64,
     flaws_told: Vec<Flaw>,
     has_told_error: bool,
+    has_told_layout: bool,
 }
 
 impl SpriteMasks {
-    /// Gives the image, if its sprites need looking at.
+    /// Updates the cache for an asset event. Returns the image's id if the sprites that use it need new masks.
     pub fn follow(&mut self, event: &AssetEvent<Image>) -> Option<AssetId<Image>> {
         match *event {
             AssetEvent::Added { id } => self.0.contains_key(&id).then_some(id),
             AssetEvent::Modified { id } => self.0.get_mut(&id).map(|masks| masks.keep(|_| false)).map(|()| id),
             AssetEvent::Removed { id } => self.0.remove(&id).map(|_| id),
-            // An image that never loaded is not removed.
+            // An image that never loaded gets no `Removed` event, so its entry is dropped here.
             AssetEvent::Unused { id } => self.0.remove(&id).and(None),
             AssetEvent::LoadedWithDependencies { .. } => None,
         }
@@ -68,8 +69,8 @@ impl Masks {
         if let Some(mask) = self.by_picture.get(&picture) {
             return mask.clone();
         }
-        // A sprite that scrolls, or is sliced and grows, has a new picture in every frame. An atlas's frames, with all
-        // their flips, stay within the budget.
+        // The cache needs a limit, because a sprite that scrolls, or a sliced one that grows, needs a new mask every
+        // frame. The limit is high enough for all the frames of an atlas, with all their flips.
         let area = u64::from(image.width()) * u64::from(image.height());
         if self.cost > LEAST_BUDGET + 64 * area + 2 * self.cost_in_use {
             self.keep(|mask| Arc::strong_count(mask) > 1);
@@ -103,7 +104,7 @@ fn cost_of(mask: &Option<Arc<Mask>>) -> u64 {
     OVERHEAD + mask.as_ref().map_or(0, |mask| u64::from(mask.width()) * u64::from(mask.height()))
 }
 
-/// The assets are optional, since a server with only geometric shapes has none.
+/// Builds the shapes of sprites. The assets are optional, since a server with only geometric shapes has none.
 #[derive(SystemParam)]
 pub(crate) struct SpriteShapes<'w> {
     masks: ResMut<'w, SpriteMasks>,
@@ -112,7 +113,7 @@ pub(crate) struct SpriteShapes<'w> {
 }
 
 impl SpriteShapes<'_> {
-    /// `None` while an asset is missing, and if the sprite has no pixels that can be read.
+    /// Returns `None` while an asset is missing, or if the sprite has no pixels that can be read.
     pub fn local_shape(&mut self, sprite: &Sprite, anchor: Anchor, owner: &NameOrEntityItem) -> Option<LocalShape> {
         let masks = self.masks.0.entry(sprite.image.id()).or_default();
         let name = || match sprite.image.path() {
@@ -126,7 +127,15 @@ impl SpriteShapes<'_> {
         let image = images.get(&sprite.image)?;
         let frame = match &sprite.texture_atlas {
             Some(atlas) => {
-                let frames = &self.layouts.as_ref()?.get(&atlas.layout)?.textures;
+                let layout = self.layouts.as_ref().and_then(|layouts| layouts.get(&atlas.layout));
+                // One that has a path is still loading, or the asset server has said why it cannot.
+                if layout.is_none()
+                    && atlas.layout.path().is_none()
+                    && !std::mem::replace(&mut masks.has_told_layout, true)
+                {
+                    warn!("{} hits nothing until its TextureAtlas has a layout", name());
+                }
+                let frames = &layout?.textures;
                 // Bevy draws the last frame for an index past the end.
                 frames.get(atlas.index).or(frames.last())?.as_rect()
             }

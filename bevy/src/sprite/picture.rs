@@ -1,14 +1,15 @@
-//! The mask of all that a sprite draws on its rectangle, apart from that rectangle's place and size.
+//! Builds the mask of what a sprite draws on its rectangle. The mask does not depend on the rectangle's position or
+//! scale.
 //!
-//! Along each axis, every image mode is a case of one pattern, with the rectangle running from 0 to 1:
+//! Along each axis, every image mode follows the same pattern, in which the rectangle runs from 0 to 1:
 //!
 //! ```text
 //! image      |b|  middle  |b|
 //! rectangle  |b|  middle  |  middle  |  mid|b|       borders of a fixed size, and a middle that repeats
 //! ```
 //!
-//! The mask is the coarsest even grid that has a line on every texel border, so it is exact at any scale and angle.
-//! For a plain sprite that is its own texels.
+//! The mask uses the coarsest uniform grid that has a grid line on every texel border, so it is exact at any scale and
+//! angle. For a plain sprite, the grid's cells are simply its texels.
 
 use std::hash::{Hash, Hasher};
 
@@ -18,35 +19,36 @@ use hitmask::Mask;
 
 use super::alpha::{ImageError, read};
 
-/// An exact grid may have this many cells for each texel that is drawn, along an axis.
+/// The most cells that an exact grid may have for each drawn texel, along one axis.
 const MAX_REFINEMENT: f64 = 256.0;
 
-/// The most cells that exactness may take: along an axis, and in all.
+/// The most cells that an exact grid may have: along one axis, and in total.
 const MAX_SIDE: f64 = 65_536.0;
 const MAX_CELLS: u64 = 1 << 20;
 
-/// What the rounding of a sprite's `f32` fields can add up to: as a share of a length, and in cells.
+/// Tolerances for the rounding error in a sprite's `f32` fields: as a fraction of a length, and in cells.
 const RELATIVE_ERROR: f64 = 1e-6;
 const ABSOLUTE_ERROR: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Picture {
     pub axes: [Axis; 2],
-    /// The least alpha that is solid.
+    /// The smallest alpha that counts as solid.
     pub cutoff: f32,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Axis {
-    /// The part of the image that is used.
+    /// `start` and `texels` give the range of the image that is used.
     start: f64,
     texels: f64,
     is_flipped: bool,
-    /// In texels.
+    /// The widths of the two borders, in texels.
     pub borders: [f64; 2],
-    /// The share of the rectangle that a texel of a border takes.
+    /// The size of one border texel, as a fraction of the rectangle.
     pub border_texel: f64,
-    /// The share of the rectangle's middle that one copy of the image's takes: along the sides, and in the centre.
+    /// The size of one repeat of the image's middle, as a fraction of the rectangle's middle. The first value is for
+    /// the side slices, and the second is for the centre slice.
     pub periods: [f64; 2],
 }
 
@@ -83,7 +85,7 @@ impl Picture {
         Ok((mask, flaw.or(exact.is_none().then_some(Flaw::UnevenTexels))))
     }
 
-    /// Two cells to a texel, on each axis that has no exact grid as coarse.
+    /// Returns a grid with two cells per texel. An axis uses its exact grid instead, if that is no finer.
     fn approximate_cells(&self) -> UVec2 {
         UVec2::from(self.axes.map(|axis| {
             let cells = (2.0 * axis.drawn_texels()).ceil() as u32;
@@ -92,7 +94,7 @@ impl Picture {
     }
 
     fn resampled(&self, source: &Mask, corner: [u32; 2], cells: UVec2) -> Result<Mask, hitmask::Error> {
-        // This refuses a size past the limits before the tables are made.
+        // Fail on a mask that is too large before allocating the lookup tables.
         Mask::new(cells.x, cells.y)?;
         let [columns, rows] = [0, 1].map(|index| {
             let (axis, last) = (&self.axes[index], [source.width(), source.height()][index] as i32 - 1);
@@ -138,7 +140,7 @@ impl Axis {
         Self { start, texels, is_flipped, borders: [0.0; 2], border_texel: 0.0, periods: [1.0; 2] }
     }
 
-    /// What lies between the borders: in texels, and as a share of the rectangle.
+    /// Returns the length between the borders: in texels, and as a fraction of the rectangle.
     pub fn middle(&self) -> (f64, f64) {
         let borders = self.borders[0] + self.borders[1];
         (self.texels - borders, 1.0 - borders * self.border_texel)
@@ -149,7 +151,8 @@ impl Axis {
         [self.start.min(end) + ABSOLUTE_ERROR, self.start.max(end) - ABSOLUTE_ERROR]
     }
 
-    /// The texels that are sampled, of an image with so many: at least one, if it has any.
+    /// Returns the range of texels that is sampled from an image `texels` long. The range is empty only if the image
+    /// is.
     fn range_in(&self, texels: u32) -> [u32; 2] {
         let [least, most] = self.ends();
         let first = (least.floor() as u32).min(texels.saturating_sub(1));
@@ -165,8 +168,8 @@ impl Axis {
             == (first.into(), (end - first).into(), [0.0; 2], [1.0; 2])
     }
 
-    /// The place in the image that is drawn at `share` of the rectangle, along the sides and in the centre; and whether
-    /// that is between the borders.
+    /// Returns the image coordinate that is drawn at the fraction `share` of the rectangle, for the side slices and for
+    /// the centre slice. Also returns whether that point lies between the borders.
     fn texels_at(&self, share: f64) -> ([f64; 2], bool) {
         let share = if self.is_flipped { 1.0 - share } else { share };
         let ([before, after], (middle, drawn_middle)) = (self.borders.map(|it| it * self.border_texel), self.middle());
@@ -180,23 +183,24 @@ impl Axis {
         }
     }
 
-    /// The share of the rectangle that a texel of the middle takes.
+    /// Returns the size of one texel of the middle, as a fraction of the rectangle.
     fn middle_texel(&self, period: f64) -> f64 {
         let (middle, drawn_middle) = self.middle();
         period * drawn_middle / middle
     }
 
-    /// How many of its smallest texels would span the rectangle.
+    /// Returns how many of the smallest drawn texels would span the rectangle.
     fn drawn_texels(&self) -> f64 {
         let border = (self.borders != [0.0; 2]).then_some(self.border_texel);
         let texels = self.periods.map(|period| self.middle_texel(period)).into_iter().chain(border);
         texels.fold(1.0, |most, texel| (1.0 / texel).abs().max(most))
     }
 
-    /// The least number of even cells that has a line on every texel border, if that is not too many.
+    /// Returns the smallest number of equal cells that puts a grid line on every texel border, or `None` if that takes
+    /// too many.
     fn exact_cells(&self) -> Option<u32> {
         let to_border = |texel: f64| (texel - ABSOLUTE_ERROR).ceil() - texel;
-        // Every texel border is a sum of these.
+        // The position of every texel border is a sum of these steps and offsets.
         let (mut steps, mut offsets) = (Vec::new(), Vec::new());
         if self.borders != [0.0; 2] {
             steps.push(self.border_texel);

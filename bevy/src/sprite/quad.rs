@@ -1,5 +1,5 @@
-//! What a `Sprite`'s fields make Bevy draw: a rectangle, and the picture on it. `tests/screen` holds this to the
-//! renderer.
+//! Works out what Bevy draws for a `Sprite`: a rectangle, and the picture on it. `tests/screen` checks this against
+//! Bevy's renderer.
 
 use bevy_color::Alpha;
 use bevy_math::{DVec2, Rect, Vec2};
@@ -16,7 +16,7 @@ pub(super) struct Quad {
 }
 
 impl Quad {
-    /// `frame` is the atlas's, or the whole image. `None` if nothing is drawn.
+    /// `frame` is the sprite's atlas frame, or else the whole image. Returns `None` if nothing is drawn.
     pub fn of(sprite: &Sprite, anchor: Anchor, frame: Rect) -> Option<Self> {
         let window = sprite.rect.map_or(frame, |rect| Rect { min: frame.min + rect.min, max: frame.min + rect.max });
         let (start, texels) = (window.min.as_dvec2(), window.size().as_dvec2());
@@ -62,7 +62,8 @@ impl Quad {
     }
 }
 
-/// Whether the image covers the rectangle, and how much of what is left over lies before it.
+/// Returns whether the image fills the rectangle (rather than fitting inside it), and its alignment: 0 for the start,
+/// 0.5 for the centre and 1 for the end.
 fn alignment(mode: SpriteScalingMode) -> (bool, f64) {
     match mode {
         SpriteScalingMode::FillStart => (true, 0.0),

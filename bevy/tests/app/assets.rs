@@ -1,4 +1,4 @@
-//! Images that load, change and go, and those that cannot be read.
+//! Images that are loaded, changed and removed, and images that cannot be read.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
@@ -19,7 +19,7 @@ fn images(game: &mut Game) -> Mut<'_, Assets<Image>> {
 
 #[test]
 fn a_sprite_follows_its_image_as_it_loads_reloads_and_goes() {
-    // A slow fixed step must miss no asset's event.
+    // A slow fixed step must not miss any asset event.
     for (plugin, frames) in [(HitmaskPlugin::default(), 1), (HitmaskPlugin::new(FixedUpdate), 12)] {
         let mut game = Game::with(plugin);
         game.insert_resource(Time::<Fixed>::from_hz(8.0));
@@ -61,7 +61,7 @@ fn a_mask_is_built_once_and_dropped_with_its_image() {
     game.steps(3);
     game.world_mut().despawn(first);
     game.steps(3);
-    // With no event, only a mask that is built again could show this.
+    // This change sends no event, so it shows only if the mask is rebuilt.
     *images(&mut game).get_mut_untracked(&sprite.image).unwrap() = image(".#.");
     game.spawn((sprite.clone(), Anchor::TOP_LEFT, SpriteCollider));
     assert_eq!(row(&mut game), "#.#");
@@ -119,4 +119,22 @@ fn a_server_needs_no_other_plugin() {
     game.spawn((Collider::circle(1.0), Sensor));
     game.spawn((Sprite::default(), SpriteCollider));
     assert_eq!(game.step(), (1, 0));
+}
+
+#[test]
+fn a_missing_layout_is_warned_of() {
+    let mut game = Game::new();
+    let sprite = Sprite { texture_atlas: Some(TextureAtlas::default()), ..game.sprite("#.##") };
+    game.spawn((Name::new("sheet"), sprite, SpriteCollider));
+    assert_logs_once(&["sheet", "layout"], || game.steps(3));
+}
+
+#[test]
+fn every_layer_of_an_array_texture_is_read() {
+    let flat = image("#. .. .# ## +. .+");
+    let mut layered = flat.clone();
+    layered.reinterpret_stacked_2d_as_array(3).unwrap();
+    assert_eq!(image_mask(&layered).unwrap(), image_mask(&flat).unwrap());
+    layered.data.as_mut().unwrap().truncate(40);
+    assert!(matches!(image_mask(&layered), Err(bevy_hitmask::ImageError::ShortData { .. })));
 }

@@ -84,7 +84,7 @@ fn whatever_takes_a_collider_away_ends_its_pairs_and_can_be_undone() {
         game.step();
         take_away(&mut game.entity(a));
         assert_eq!([game.step(), game.step()], [(0, 1), (0, 0)], "{number}");
-        // It must come back where it is then.
+        // When it is brought back, it must be at its new position.
         for entity in [a, b] {
             game.move_to(entity, 50.0, 0.0);
         }

@@ -29,12 +29,19 @@ impl Game {
     }
 
     pub fn with(plugin: HitmaskPlugin) -> Self {
+        Self::prepared(plugin, |_| {})
+    }
+
+    /// `prepare` runs before any plugin is added.
+    pub fn prepared(plugin: HitmaskPlugin, prepare: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
+        prepare(&mut app);
         app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), ImagePlugin::default()))
             .add_plugins((TextureAtlasPlugin, plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
-        // On this thread, where `logged` listens.
+        // Run the systems on this thread, because `logged` captures only this thread's messages.
         app.edit_schedule(PostUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+        app.edit_schedule(PreUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         app.update();
         Self(app)
     }
@@ -63,11 +70,21 @@ impl Game {
         Sprite::from_image(self.world_mut().add_asset(image(rows)))
     }
 
-    /// Runs a frame, and gives how many collisions started and how many ended.
+    /// Runs a frame, and returns how many collisions started and how many ended.
     pub fn step(&mut self) -> (usize, usize) {
         self.update();
         let starts = self.world_mut().resource_mut::<Messages<CollisionStart>>().drain().count();
         (starts, self.world_mut().resource_mut::<Messages<CollisionEnd>>().drain().count())
+    }
+
+    /// Takes the messages that have been written since the last call.
+    pub fn messages<M: Message>(&mut self) -> Vec<M> {
+        self.world_mut().resource_mut::<Messages<M>>().drain().collect()
+    }
+
+    /// Gives a walker a motion, in units for each frame.
+    pub fn steer(&mut self, walker: Entity, motion: Vec2) {
+        self.entity(walker).get_mut::<Walker>().unwrap().velocity = 64.0 * motion;
     }
 
     pub fn steps(&mut self, frames: usize) {
@@ -79,7 +96,7 @@ impl Game {
         self.world_mut().run_system_once(system).unwrap()
     }
 
-    /// Runs a frame, and draws what collides in the squares that run right and down from `corner`.
+    /// Runs a frame, and returns a text picture of what collides, on a grid that extends right and down from `corner`.
     pub fn picture(&mut self, corner: [f32; 2], [columns, rows]: [u8; 2], square: f32) -> String {
         self.update();
         self.ask(move |space, _| {
@@ -95,7 +112,7 @@ pub fn at(x: f32, y: f32) -> Transform {
     Transform::from_xyz(x, y, 0.0)
 }
 
-/// Rows are parted by spaces. `#` is opaque, `+` is half clear and `.` is clear.
+/// Builds an image from rows separated by spaces. `#` is opaque, `+` is half transparent and `.` is transparent.
 pub fn image(rows: &str) -> Image {
     let (width, height) = (rows.split(' ').next().unwrap().len() as u32, rows.split(' ').count() as u32);
     let alpha = |letter: char| [0, 128, 255][".+#".find(letter).unwrap()];

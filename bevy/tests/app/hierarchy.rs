@@ -1,4 +1,4 @@
-//! Parents, against Bevy's own `GlobalTransform`.
+//! Checks colliders that have parents against Bevy's own `GlobalTransform`.
 
 use bevy::math::Affine2;
 use bevy::prelude::*;

@@ -23,6 +23,9 @@ fn every_component_is_registered() {
     assert_copies_by_reflection(CollisionLayers::new(3, 4));
     assert_copies_by_reflection(Walker::new(3).with_max_slope(0.5).top_down());
     assert_copies_by_reflection(Surfaces::default());
+    assert_copies_by_reflection(Bouncer::new(0.5, 0.2));
+    assert_copies_by_reflection(Turning);
+    assert_copies_by_reflection(CollidesWithFamily);
     assert_copies_by_reflection(Swept);
     assert_copies_by_reflection(OneWay);
     assert_copies_by_reflection(Sensor);
@@ -37,4 +40,16 @@ fn a_cloned_entity_collides() {
     game.step();
     game.entity(original).clone_and_spawn();
     assert_eq!(game.step(), (1, 0));
+}
+
+/// This is what `bsn!` asks of a component.
+#[test]
+fn a_collider_can_be_a_template() {
+    fn template<C: Component + FromTemplate + Default>() -> C {
+        C::default()
+    }
+    let mut game = Game::new();
+    game.spawn(template::<Collider>());
+    game.spawn(Collider::circle(5.0));
+    assert_eq!(game.step(), (0, 0));
 }

@@ -58,12 +58,9 @@ fn a_tile_map_hangs_from_its_corner_and_can_be_dug() {
 }
 
 #[test]
-fn an_ellipse_is_warned_of() {
-    let mut game = Game::new();
-    for _ in 0..2 {
-        game.spawn((Name::new("egg"), Collider::circle(1.0), Transform::from_scale(Vec3::new(1.0, 2.0, 1.0))));
-    }
-    assert_logs_once(&["egg", "unevenly"], || game.steps(2));
+fn a_stretched_circle_is_an_oval() {
+    let stretched = Transform::from_scale(Vec3::new(2.0, 1.0, 1.0));
+    assert_eq!(drawn((Collider::circle(1.0), stretched)), ".... #### #### ....");
 }
 
 #[test]

@@ -8,8 +8,8 @@ use bevy_hitmask::prelude::*;
 
 use crate::game::{Game, assert_logs_once, at, logged};
 
-/// The 6 × 4 pixels right of and below the origin, with this change made to a sprite that hangs from there. The change
-/// is made both before it is spawned and after.
+/// Applies `change` to a sprite whose top-left corner is at the origin, and returns the 6 × 4 pixels that start there.
+/// The change is tried both before and after the sprite is spawned.
 fn drawn(rows: &str, change: impl Fn(&mut Sprite)) -> String {
     let [early, late] = [true, false].map(|is_early| {
         let mut game = Game::new();
@@ -120,7 +120,8 @@ fn other_units_give_the_same_pixels() {
             (Game::with(HitmaskPlugin::default().with_pixels_per_unit(pixels_per_unit)), 1.0 / pixels_per_unit);
         let sprite = Sprite { custom_size: Some(Vec2::splat(3.0 * texel)), ..game.sprite("#.# .#. ##.") };
         let entity = game.spawn((sprite, SpriteCollider));
-        // Centred on a pixel's corner, an odd sprite is tied, and must fall the same way everywhere.
+        // An odd-sized sprite that is centred on a pixel's corner is a rounding tie. It must round the same way
+        // everywhere.
         for pixel in (-9_000..9_000).step_by(1237).map(|pixel| pixel as f32) {
             game.move_to(entity, pixel * texel, pixel * texel);
             assert_eq!(game.picture([(pixel - 2.0) * texel, (pixel + 2.0) * texel], [3, 3], texel), "#.# .#. ##.");

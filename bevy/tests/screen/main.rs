@@ -21,10 +21,10 @@ const SIDE: u32 = CELL * CELLS;
 const KINDS: [Kind; 4] = [Kind::Aligned, Kind::Centered, Kind::Free, Kind::Modes];
 const SCREENS_A_KIND: usize = 3;
 
-/// Rasterisers round corners to a fraction of a pixel, at worst this one. More is a real disagreement.
+/// Rasterisers snap vertices to a fraction of a pixel, at worst this one. A larger error is a real disagreement.
 const TOLERANCE: f32 = 1.0 / 16.0;
 
-/// Frames for the renderer to take up new sprites.
+/// The number of frames to wait for the renderer to show new sprites.
 const SETTLING: u32 = 8;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,10 +99,10 @@ fn compare(screen: &Image, roots: &[Entity], world: &mut World, tally: &mut Tall
     tally.drawn += pixels.iter().filter(|(_, is_drawn)| *is_drawn).count();
     pixels = differing(pixels, world);
     tally.differing += pixels.len();
-    // A difference is the rasteriser's rounding if a tiny move of the sprite would mend it.
+    // A difference counts as the rasteriser's rounding if a tiny move of the sprite would remove it.
     pixels = unmended(pixels, roots, world);
-    // It can also cover a pixel just past the rectangle, and sample a texel outside `rect` there. Such a pixel is one
-    // that tiny moves put both in and out of the whole rectangle.
+    // The rasteriser can also cover a pixel just outside the rectangle, and sample a texel outside `rect` there. Such a
+    // pixel is inside the rectangle after some tiny moves, and outside it after others.
     world.query::<&mut Sprite>().iter_mut(world).for_each(|mut sprite| sprite.alpha_mode = SpriteAlphaMode::Opaque);
     let both_ways = pixels.iter().flat_map(|&(center, _)| [(center, false), (center, true)]).collect();
     for (center, _) in unmended(both_ways, roots, world) {

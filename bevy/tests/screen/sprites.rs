@@ -9,7 +9,7 @@ use bevy::sprite::{Anchor, SpriteAlphaMode};
 use bevy_hitmask::prelude::*;
 use fastrand::Rng;
 
-/// One even side and one odd, since they tie differently.
+/// One side is even and one is odd, since their rounding ties fall differently.
 const FRAME: UVec2 = UVec2::new(20, 15);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub struct Art {
 impl Art {
     /// White noise with several alphas, so that a texel that is misplaced shows.
     pub fn new(world: &mut World, rng: &mut Rng) -> Self {
-        // At a tie, a GPU samples just outside a frame, so a clear texel lies round each.
+        // At a rounding tie a GPU samples just outside a frame, so each frame has a transparent border of one texel.
         let pitch = FRAME + 1;
         let size = pitch * UVec2::new(3, 2) + 1;
         let is_in_frame = |index: u32| (UVec2::new(index % size.x, index / size.x) % pitch).min_element() > 0;
@@ -47,7 +47,7 @@ impl Art {
         }
     }
 
-    /// Gives its root. It stays within 64 pixels of `center`.
+    /// Spawns a sprite within 64 pixels of `center`, and returns the root of its hierarchy.
     pub fn spawn(&self, kind: Kind, center: Vec2, world: &mut World, rng: &mut Rng) -> Entity {
         let atlas = TextureAtlas { layout: self.layout.clone(), index: rng.usize(..8) };
         let mut sprite = Sprite::from_atlas_image(self.image.clone(), atlas);
