@@ -1,7 +1,7 @@
-//! Pairs that are decided from sketches must agree with the pixels, whatever has been done to the masks.
+//! Pairs and casts that are decided from sketches must agree with the pixels, whatever has been done to the masks.
 
 use fastrand::Rng;
-use hitmask::{Baked, Circle, Mask, Pose, Rect};
+use hitmask::{Baked, Circle, Collider, Events, Mask, Pose, Rect, World, snap};
 use hitmask_tests::{Picture, any_position, near, on_every_backend, scatter, warm_up};
 
 /// `overlap_area` always reads the pixels, and is held to the per-pixel loop elsewhere.
@@ -76,4 +76,41 @@ fn masks_at_and_past_the_size_of_the_lanes() {
             assert_eq!(a.at([0, 0]).overlaps(b.at([x, y])), a.at([0, 0]).overlap_area(b.at([x, y])) > 0);
         }
     }
+}
+
+/// A new mask has no sketch, and its casts are held to the per-pixel loop elsewhere.
+#[test]
+fn rays_and_casts_are_the_same_with_a_sketch() {
+    on_every_backend(60, |rng| {
+        let (picture, small) = (Picture::random([12, 60, 300][rng.usize(..3)], rng), Picture::random(20, rng).mask());
+        let (sketched, reach) = (picture.mask(), 20.0 + picture.mask().width() as f32);
+        warm_up(&sketched);
+        for _ in 0..60 {
+            let place = scatter([0.0; 2], [50.0, 5000.0, 3e6][rng.usize(..3)], rng);
+            let scale = [[1.0, 1.0], [1.0, -1.0], [0.3, 0.4], [3.0, 0.7]][rng.usize(..4)];
+            let pose = Pose::new(place).with_scale(scale).with_rotation([0.0, 7.0 * rng.f32()][rng.usize(..2)]);
+            let (from, radius) = (scatter(place, reach, rng), [0.0, 4.0, 9.0 * rng.f32()][rng.usize(..3)]);
+            let motion =
+                scatter([0.0; 2], 2.0 * reach, rng).map(|along| [along, along, along.round(), 0.0][rng.usize(..4)]);
+            let (turned, mut world) = (Pose::new(from).with_rotation(rng.f32()), World::new());
+            let mut answers = |mask: &Mask| {
+                let obstacle = mask.posed(pose);
+                world.clear();
+                world.insert(0, Collider::new(mask.clone()).with_pose(pose));
+                world.insert(1, Collider::new(Circle::new([0.0; 2], radius)).with_position(from).swept());
+                world.update(&mut Events::new());
+                world.set_position(1, [from[0] + motion[0] / 8.0, from[1] + motion[1] / 8.0]);
+                let mut events = Events::new();
+                world.update(&mut events);
+                (
+                    obstacle.raycast(from, [from[0] + motion[0], from[1] + motion[1]]),
+                    Circle::new(from, radius).cast(motion, obstacle),
+                    small.at(snap(from)).cast(motion, obstacle),
+                    small.posed(turned).cast(motion, obstacle),
+                    events.all_strikes().collect::<Vec<_>>(),
+                )
+            };
+            assert_eq!(answers(&sketched), answers(&picture.mask()), "{pose:?} {from:?} {motion:?}");
+        }
+    });
 }

@@ -43,6 +43,11 @@ impl<'a> Figure<'a> {
         if is_exact { *self } else { self.find_within(self.rounding(), |_| true).unwrap_or(*self) }
     }
 
+    /// Whether [`Self::find_within`] tries just one figure, which then holds all of this one.
+    pub(crate) fn has_one_cover(&self) -> bool {
+        !matches!(self, Self::Polygon(..)) && self.thin_center_line().is_none()
+    }
+
     /// The first of a few figures that passes `test`. Together they cover this one wherever it is within `doubt`.
     pub(crate) fn find_within(&self, doubt: f64, test: impl Fn(&Self) -> bool) -> Option<Self> {
         let grown = |radius: f32| ((f64::from(radius) + doubt) as f32).min(f32::MAX);

@@ -6,7 +6,7 @@ use super::obstacles::{Obstacle, Obstacles};
 use super::ray::{self, RayHit};
 use super::strikes::{Cast, Targets};
 use crate::geom::precise;
-use crate::shape::{Form, Move, Sealed, for_every_shape, for_every_shape_but_polygon};
+use crate::shape::{Form, Move, Raster, Sealed, for_every_shape, for_every_shape_but_polygon};
 use crate::{Contact, Shape, Strike};
 
 macro_rules! casts {
@@ -72,5 +72,6 @@ fn against_one(mover: &Form, motion: [f32; 2], obstacle: &Form, find: fn(&Cast) 
     let one = Obstacles::one(&obstacle);
     let is_geometry = mover.start.figure().and(obstacle.raster.figure()).is_some();
     let targets = if is_geometry { Targets::at_rest(none, one) } else { Targets::at_rest(one, none) };
-    find(&Cast::proposed(&mover, targets))
+    let cache = Raster::from(&mover.start).cache();
+    find(&Cast::proposed(&mover, targets).through(&cache))
 }

@@ -18,6 +18,7 @@ use glam::DVec2;
 use super::track::Track;
 use crate::Placed;
 use crate::geom::{Bounds, Point, Segment, WORLD, difference, nearest_whole, pixel_at, pixel_corner};
+use crate::shape::{Envelope, Raster};
 
 pub(super) struct Line {
     /// All ones for each axis that is mirrored, where a cell `x` becomes `!x`.
@@ -70,6 +71,21 @@ impl Line {
         let heading = self.mirror.map(|mirror| mirror == 0);
         let [x, y] = mirrored(difference(obstacle.position, mover.position), self.mirror);
         x + y - mover.mask.bitmap.reach(heading) - obstacle.mask.bitmap.reach(heading.map(|is_forward| !is_forward))
+    }
+
+    /// Those of `diagonals` on which a mover, whose envelope at cell (0, 0) is given, may be near `obstacle`'s pixels.
+    #[inline(always)]
+    pub fn approaching(&self, diagonals: Range<i64>, mover: Envelope, obstacle: Raster) -> Range<i64> {
+        let Range { start, end } = diagonals;
+        if end - start < 2 {
+            return diagonals;
+        }
+        // A cell's corner is up to a pixel before the line's point in it.
+        let (from, length) = (self.place(start), (end - 1 - start) as f64);
+        let Some([first, last]) = obstacle.approach(&mover.moved(from - 0.5, 0.5), self.place(end - 1) - from) else {
+            return start..start;
+        };
+        start + nearest_whole(first * length)..start + nearest_whole(last * length) + 1
     }
 
     /// The x at which the line has `x + y = sum`. With `sum = diagonal + 1`, that point is in the diagonal's cell.

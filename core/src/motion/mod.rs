@@ -9,6 +9,8 @@
 //! | `strikes` | Chooses between geometry and pixels, checks the stop against the real shape, and makes the [`Strike`](crate::Strike) |
 //! | `figure/cast` | Between two geometric shapes, the exact time of impact. It finds nearby edges with `polygon/probe` |
 //! | `sweep`, `ray` | On pixels, the two things that can follow a line: a shape, or a single point |
+//! | `shape/approach` | The part of the line that is near a mask's pixels |
+//! | `shape/cache` | Keeps the pixels of a circle or a rotated sprite, which one cast reads several times |
 //! | `search` | The first blocked step along the line. It skips the stretches that are clear |
 //! | `line` | Which pixels the line passes through |
 //! | `track` | The inner loop, which tests 16 steps against one patch of the obstacle |

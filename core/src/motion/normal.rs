@@ -93,7 +93,7 @@ impl Kernel for &ForPixel<'_> {
     fn run<S: Simd>(self) -> Facing {
         let (area, mut blocked) = (Bounds::new(difference(self.pixel, [RADIUS; 2]), [SIDE; 2]), [0; SLAB_ROWS]);
         for obstacle in self.obstacles.near(area) {
-            let slab = obstacle.raster.slab::<S>(area.corner(), SIDE);
+            let [slab] = obstacle.raster.slabs::<S, 1>(area);
             blocked = from_fn(|row| blocked[row] | slab[row]);
         }
         outward(blocked.map(|row| row as u16), self.step)
@@ -131,15 +131,15 @@ impl Kernel for &mut MarkPiece<'_> {
             let width = COLUMNS.min(self.area.right - left);
             let reached = obstacle.rows_used(left - RADIUS).grown([RADIUS; 2]);
             let rows = mover.rows_used(left).intersection(reached).intersection(self.area);
-            let (mut top, mut around) = (rows.top, [[0; SLAB_ROWS]; 2]);
-            around[1] = obstacle.slab::<S>([left - RADIUS, top - RADIUS], width + SIDE - 1);
+            let mut top = rows.top;
             while top < rows.bottom {
-                let below = obstacle.slab::<S>([left - RADIUS, top - RADIUS + SLAB_ROWS as i64], width + SIDE - 1);
-                around = [around[1], below];
+                let part = Bounds::new([left, top], [width, (rows.bottom - top).min(SLAB_ROWS as i64)]);
+                let around = obstacle.slabs::<S, 2>(part.grown([RADIUS; 2]));
                 if !(is_clear(&around[0]) & is_clear(&around[1])) {
-                    mark_blocked::<S::Words>(&mover.slab::<S>([left, top], width), around.as_flattened(), self.blocked);
+                    let [pixels] = mover.slabs::<S, 1>(part);
+                    mark_blocked::<S::Words>(&pixels, around.as_flattened(), self.blocked);
                 }
-                top += SLAB_ROWS as i64;
+                top = part.bottom;
             }
             left += COLUMNS;
         }

@@ -80,6 +80,11 @@ impl<'a> Obstacles<'a> {
         self.list
     }
 
+    /// The obstacle, if there is exactly one.
+    pub fn only(self) -> Option<&'a Obstacle<'a>> {
+        if let [only] = self.list { Some(only) } else { None }
+    }
+
     pub fn has_one_way(self) -> bool {
         self.list.iter().any(|obstacle| obstacle.is_one_way)
     }

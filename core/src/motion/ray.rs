@@ -7,7 +7,7 @@ use super::search::{BlockedStep, Mover};
 use crate::bitmap::slab::Slab;
 use crate::figure::Figure;
 use crate::geom::{Bounds, Point, difference, pixel_at, pixel_corner, precise, rounded, saturate};
-use crate::shape::{Form, Raster};
+use crate::shape::{Envelope, Form, Raster};
 use crate::simd::Simd;
 use crate::{Placed, Strike};
 
@@ -125,6 +125,11 @@ impl Mover for Cell {
     #[inline(always)]
     fn bounds(self) -> Bounds {
         Bounds::new([0, 0], [1, 1])
+    }
+
+    #[inline(always)]
+    fn envelope(self) -> Envelope {
+        Envelope::of_box(self.bounds())
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::track::{PART, STRIDE};
 use crate::Placed;
 use crate::bitmap::slab::Slab;
 use crate::geom::{Bounds, Coverage, Point, difference, sum};
-use crate::shape::Raster;
+use crate::shape::{Envelope, Raster};
 use crate::simd::{Kernel, Simd, dispatch};
 
 /// The most steps that one swept-box test may skip when the obstacle is a mask. The whole box is read, and a longer
@@ -33,6 +33,7 @@ pub(super) trait Mover: Copy {
 
     /// Its bounding box when it is at cell (0, 0).
     fn bounds(self) -> Bounds;
+    fn envelope(self) -> Envelope;
     fn hits(self, cell: Point, obstacle: Raster) -> bool;
     /// A slab of its pixels when it is at cell (0, 0), starting at `corner`, which is inside its bounding box.
     fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab;
@@ -124,6 +125,7 @@ impl<M: Mover> LineSearch<'_, '_, M> {
     /// do, and usually overlap soon after. Finding a hit there saves testing each part of a large mover any farther.
     #[inline(always)]
     fn narrowed(&self, diagonals: Range<i64>, obstacle: Raster) -> Range<i64> {
+        let diagonals = self.line.approaching(diagonals, self.mover.envelope(), obstacle);
         let (Some(mover), Some(placed)) = (self.mover.upright(), obstacle.placed()) else { return diagonals };
         let (start, mut end) = (diagonals.start.max(self.line.first_meeting(mover, placed)), diagonals.end);
         if !is_one_part(self.mover.bounds()) {
@@ -186,7 +188,7 @@ impl<M: Mover> LineSearch<'_, '_, M> {
             return track.first_blocked_pixel::<S::Ints>(
                 start..end,
                 #[inline(always)]
-                |corner, x, y| scatter.may_be_solid(difference(sum(corner, origin), position), x, y),
+                |corner, x, y| scatter.sample(difference(sum(corner, origin), position), x, y),
                 |diagonal| self.stops_at(diagonal, obstacle),
             );
         }

@@ -6,8 +6,9 @@ use super::obstacles::{Gather, Gathered, Obstacle, Obstacles, gather};
 use super::search::{BlockedStep, Mover};
 use crate::Placed;
 use crate::bitmap::slab::Slab;
+use crate::figure::Figure;
 use crate::geom::{Bounds, Point, difference, pixel_center, pixel_corner, saturate, sum, widen};
-use crate::shape::Raster;
+use crate::shape::{Envelope, Raster};
 use crate::simd::Simd;
 
 /// The result of [`Placed::sweep`]: where the moving mask stopped, and what it hit.
@@ -104,6 +105,11 @@ impl Mover for Raster<'_> {
     }
 
     #[inline(always)]
+    fn envelope(self) -> Envelope {
+        Envelope::of(self)
+    }
+
+    #[inline(always)]
     fn hits(self, cell: Point, obstacle: Raster) -> bool {
         self.moved(cell).overlaps(obstacle)
     }
@@ -120,7 +126,7 @@ impl Mover for Raster<'_> {
 
     #[inline(always)]
     fn is_slow_to_read(self) -> bool {
-        self.placed().is_none()
+        self.placed().is_none() && !matches!(self.figure(), Some(Figure::Circle(_) | Figure::Rect { .. }))
     }
 
     #[inline(always)]

@@ -143,12 +143,12 @@ impl Track {
     }
 
     /// Like [`Self::first_blocked`], for a mover of one pixel and a rotated or scaled mask, which it samples only along
-    /// the track. Steps at which `may_be_solid` finds a pixel are decided by `is_blocked`.
+    /// the track. `sample` says which pixels may be solid and which surely are, and `is_blocked` decides the rest.
     #[inline(always)]
     pub fn first_blocked_pixel<I: Ints>(
         mut self,
         steps: Range<i64>,
-        may_be_solid: impl Fn(Point, I, I) -> u64,
+        sample: impl Fn(Point, I, I) -> [u64; 2],
         is_blocked: impl Fn(i64) -> bool,
     ) -> Option<i64> {
         const COUNTING: [u32; STRIDE as usize] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -156,7 +156,7 @@ impl Track {
         const KEPT_BITS: u32 = FRACTION_BITS - DROPPED_BITS;
         let narrow = |value: i64| I::splat((value >> DROPPED_BITS) as u32);
         for first in steps.clone().step_by(STRIDE as usize) {
-            let (corner, mut candidates) = (self.bounds(STRIDE).corner(), 0);
+            let (corner, mut candidates, mut hits) = (self.bounds(STRIDE).corner(), 0, 0);
             let Self { place, step } = self.moved([-corner[0], -corner[1]]);
             for lane in (0..STRIDE as usize).step_by(I::LANES) {
                 let counts = I::load(&COUNTING[lane..]);
@@ -164,12 +164,13 @@ impl Track {
                 let y = counts.mul(narrow(step[1])).add(narrow(place[1]));
                 let fraction = x.add(narrow(2 * ERROR_BOUND)).and(I::splat((1 << KEPT_BITS) - 1));
                 let near_corners = fraction.less_than(narrow(4 * ERROR_BOUND));
-                candidates |=
-                    (may_be_solid(corner, x.shift_down(KEPT_BITS), y.shift_down(KEPT_BITS)) | near_corners) << lane;
+                let [may_be_solid, is_solid] = sample(corner, x.shift_down(KEPT_BITS), y.shift_down(KEPT_BITS));
+                candidates |= (may_be_solid | near_corners) << lane;
+                hits |= (is_solid & !near_corners) << lane;
             }
-            let mut candidates = ones(candidates & low_bits(steps.end - first)).map(|lane| first + lane as i64);
-            if let Some(step) = candidates.find(|&step| is_blocked(step)) {
-                return Some(step);
+            let mut candidates = ones(candidates & low_bits(steps.end - first));
+            if let Some(lane) = candidates.find(|&lane| hits >> lane & 1 != 0 || is_blocked(first + lane as i64)) {
+                return Some(first + lane as i64);
             }
             self = self.after(STRIDE);
         }

@@ -149,9 +149,9 @@ impl<'a> Form<'a> {
     pub(super) fn read(&self, area: Bounds, rows: &mut [u64]) -> bool {
         match self {
             Self::Map(placed, _) => placed.map.read(placed.own(area), rows),
-            Self::Nothing | Self::Placed(..) | Self::Warped(_) | Self::WarpedMap(_) | Self::Figure(_) => {
-                read_by_clipping(self, area, rows)
-            }
+            Self::Warped(warp) => warp.read(area, rows),
+            Self::WarpedMap(warp) => warp.read(area, rows),
+            Self::Nothing | Self::Placed(..) | Self::Figure(_) => read_by_clipping(self, area, rows),
         }
     }
 }

@@ -6,8 +6,9 @@
 use super::raster::{Source, cheaper_first};
 use super::{Baked, Form, Placed, Raster, Shape, intersection, sketched};
 use crate::bitmap::pair;
-use crate::geom::{Point, difference, saturate, sum};
-use crate::simd::Simd;
+use crate::bitmap::slab::{SLAB_ROWS, first_bit};
+use crate::geom::{Bounds, Point, difference, saturate, sum};
+use crate::simd::{Copies, Kernel, Simd, dispatch};
 use crate::{Error, Rect};
 
 #[inline(always)]
@@ -107,7 +108,12 @@ impl Raster<'_> {
                 form,
             ),
             (Source::Form(_), Source::Mask(_)) => other.overlaps(self),
-            (Source::Form(_), Source::Form(_)) => {
+            (Source::Cached(cache), _) if cache.is_whole() => {
+                self.surely_meets(other) || dispatch(&FirstShared(self, other)).is_some()
+            }
+            (Source::Form(_), Source::Form(_) | Source::Cached(_))
+            | (Source::Mask(_), Source::Cached(_))
+            | (Source::Cached(_), _) => {
                 self.surely_meets(other) || other.surely_meets(self) || intersection::any(&cheaper_first(self, other))
             }
         }
@@ -122,9 +128,32 @@ impl Raster<'_> {
     /// The topmost, then leftmost, shared pixel. It is tuned for shapes that barely overlap.
     #[inline(always)]
     pub fn first_shared(self, other: Self) -> Option<Point> {
-        match (self.placed(), other.placed()) {
-            (Some(a), Some(b)) => Some(sum(a.against(b).first_of_few()?, a.position)),
-            _ => intersection::first(&cheaper_first(self, other)),
+        match (self.placed().zip(other.placed()), self.source) {
+            (Some((a, b)), _) => Some(sum(a.against(b).first_of_few()?, a.position)),
+            (None, Source::Cached(cache)) if cache.is_whole() => dispatch(&FirstShared(self, other)),
+            (None, _) => intersection::first(&cheaper_first(self, other)),
         }
+    }
+}
+
+/// [`Raster::first_shared`], where the first shape is at most 64 pixels wide and has few rows.
+struct FirstShared<'a>(Raster<'a>, Raster<'a>);
+
+impl Kernel for &FirstShared<'_> {
+    type Output = Option<Point>;
+    const COPIES: Copies = Copies::UpToAvx2;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Option<Point> {
+        let mut area = self.0.bounds().intersection(self.1.bounds());
+        while !area.is_empty() {
+            let rows = Bounds { bottom: area.bottom.min(area.top + SLAB_ROWS as i64), ..area };
+            let ([own], [theirs]) = (self.0.slabs::<S, 1>(rows), self.1.slabs::<S, 1>(rows));
+            if let Some(pixel) = first_bit(&std::array::from_fn(|row| own[row] & theirs[row]), area.corner()) {
+                return Some(pixel);
+            }
+            area.top = rows.bottom;
+        }
+        None
     }
 }

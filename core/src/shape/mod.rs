@@ -1,7 +1,9 @@
 //! Shapes that have a position in the world, and the overlap queries between them.
 
 mod any;
+mod approach;
 mod baked;
+mod cache;
 mod cells;
 mod cover;
 mod for_every;
@@ -28,7 +30,9 @@ mod under_brush;
 mod warp;
 
 pub use any::AnyShape;
+pub(crate) use approach::Envelope;
 pub use baked::Baked;
+pub(crate) use cache::PixelCache;
 pub(crate) use for_every::{for_every_shape, for_every_shape_but_polygon, for_every_sprite};
 pub(crate) use form::{Form, Origin};
 pub use map::PlacedMap;

@@ -5,6 +5,7 @@ use glam::{DMat2, Vec2};
 use super::pose::landing;
 use super::warp::Warp;
 use super::{Form, Origin, Placed, PlacedMap};
+use crate::figure::Figure;
 use crate::geom::{Point, WORLD, pixel_corner, precise, rounded, sum};
 use crate::{Mask, TileMap};
 
@@ -93,15 +94,15 @@ impl<'a> Form<'a> {
     /// The placement that `is_blocked`, if there is one, among those that a game may get by moving this by `by`.
     pub(crate) fn blocked_after(&self, by: [f32; 2], is_blocked: &dyn Fn(&Form) -> bool) -> Option<Self> {
         let moved = self.moved(by);
-        if is_blocked(&moved) {
+        let figures = self.figure().zip(moved.figure());
+        let doubt = figures.map_or(0.0, |(start, end)| start.doubt(by, end));
+        let Some((start, end)) = figures.filter(|_| doubt != 0.0) else { return Some(moved).filter(is_blocked) };
+        let blocked_near = |figure: &Figure<'a>| figure.find_within(doubt, |it| is_blocked(&Form::Figure(*it)));
+        let near_end = blocked_near(end);
+        if (near_end.is_some() || !end.has_one_cover()) && is_blocked(&moved) {
             return Some(moved);
         }
-        let (start, end) = self.figure().zip(moved.figure())?;
-        let (doubt, is_blocked) = (start.doubt(by, end), |figure: &_| is_blocked(&Form::Figure(*figure)));
-        if doubt == 0.0 {
-            return None;
-        }
         // A shape that starts within rounding of an obstacle must still be able to slide along it.
-        end.find_within(doubt, is_blocked).filter(|_| start.find_within(doubt, is_blocked).is_none()).map(Self::Figure)
+        near_end.filter(|_| blocked_near(start).is_none()).map(Self::Figure)
     }
 }

@@ -2,7 +2,7 @@
 //! it.
 
 use super::warp::Scatter;
-use super::{Form, Placed};
+use super::{Form, PixelCache, Placed};
 use crate::Mask;
 use crate::bitmap::slab::{SLAB_ROWS, Slab};
 use crate::figure::Figure;
@@ -24,6 +24,7 @@ pub(crate) struct Raster<'a> {
 pub(super) enum Source<'a> {
     Mask(&'a Mask),
     Form(&'a Form<'a>),
+    Cached(&'a PixelCache<'a>),
 }
 
 impl<'a> From<Placed<'a>> for Raster<'a> {
@@ -44,11 +45,30 @@ impl<'a> From<&'a Form<'a>> for Raster<'a> {
 }
 
 impl<'a> Raster<'a> {
+    /// A cache for the part of this shape that is in `area`. `None` if that is too large, or is quick to read anyway.
+    #[inline(always)]
+    pub fn cache_for(self, area: Bounds) -> Option<PixelCache<'a>> {
+        let Source::Form(form) = self.source else { return None };
+        PixelCache::new(form, area.moved(difference([0, 0], self.position)))
+    }
+
+    /// The same, for all of it.
+    #[inline(always)]
+    pub fn cache(self) -> Option<PixelCache<'a>> {
+        self.cache_for(Bounds::I32)
+    }
+
+    /// This shape, read through a cache that was made for it.
+    #[inline(always)]
+    pub fn through(self, cache: &'a Option<PixelCache<'a>>) -> Self {
+        Self { source: cache.as_ref().map_or(self.source, Source::Cached), ..self }
+    }
+
     #[inline(always)]
     pub fn placed(self) -> Option<Placed<'a>> {
         match self.source {
             Source::Mask(mask) => Some(Placed { mask, position: self.position }),
-            Source::Form(_) => None,
+            Source::Form(_) | Source::Cached(_) => None,
         }
     }
 
@@ -56,7 +76,7 @@ impl<'a> Raster<'a> {
     pub fn figure(self) -> Option<&'a Figure<'a>> {
         match self.source {
             Source::Mask(_) => None,
-            Source::Form(form) => form.figure(),
+            Source::Form(form) | Source::Cached(&PixelCache { form, .. }) => form.figure(),
         }
     }
 
@@ -77,6 +97,7 @@ impl<'a> Raster<'a> {
         match self.source {
             Source::Mask(mask) => mask.bitmap.bounds().moved(self.position),
             Source::Form(form) => form.bounds().moved(self.position),
+            Source::Cached(cache) => cache.bounds.moved(self.position),
         }
     }
 
@@ -85,6 +106,7 @@ impl<'a> Raster<'a> {
         match self.source {
             Source::Mask(mask) => mask.bitmap.get(difference(pixel, self.position)),
             Source::Form(form) => form.has(difference(pixel, self.position)),
+            Source::Cached(cache) => cache.has(difference(pixel, self.position)),
         }
     }
 
@@ -95,7 +117,9 @@ impl<'a> Raster<'a> {
         match self.source {
             Source::Mask(mask) if mask.bitmap.any_in::<S::Words>(area) => Coverage::Unknown,
             Source::Mask(_) => Coverage::Clear,
-            Source::Form(form) => form.coverage(area),
+            // Reading the pixels would be as quick as an estimate.
+            Source::Cached(cache) if cache.knows(area) && area.may_meet(cache.bounds) => Coverage::Unknown,
+            Source::Form(form) | Source::Cached(&PixelCache { form, .. }) => form.coverage(area),
         }
     }
 
@@ -108,18 +132,31 @@ impl<'a> Raster<'a> {
                 slab.iter_mut().zip(pixels).for_each(|(word, pixels)| *word &= pixels);
             }
             Source::Form(form) => form.clip(difference(corner, self.position), slab),
+            Source::Cached(cache) => cache.clip(difference(corner, self.position), slab),
         }
     }
 
     /// Reads the slab at `corner`. Only the first `width` columns are sure to be right, and the rest may be clear.
     #[inline(always)]
     pub fn slab<S: Simd>(self, corner: Point, width: i64) -> Slab {
-        let (corner, mut slab) = (difference(corner, self.position), [0; SLAB_ROWS]);
-        match self.source {
-            Source::Mask(mask) => slab = mask.bitmap.slab::<S::Words>(corner),
-            Source::Form(form) => _ = form.read(Bounds::new(corner, [width, SLAB_ROWS as i64]), &mut slab),
-        }
+        let [slab] = self.slabs::<S, 1>(Bounds::new(corner, [width, SLAB_ROWS as i64]));
         slab
+    }
+
+    /// Reads the `N` slabs from the corner of `area` down. Only `area` is sure to be right, and the rest may be clear.
+    #[inline(always)]
+    pub fn slabs<S: Simd, const N: usize>(self, area: Bounds) -> [Slab; N] {
+        let (area, mut slabs) = (area.moved(difference([0, 0], self.position)), [[0; SLAB_ROWS]; N]);
+        match self.source {
+            Source::Mask(mask) => {
+                for (slab, top) in slabs.iter_mut().zip((area.top..).step_by(SLAB_ROWS)) {
+                    *slab = mask.bitmap.slab::<S::Words>([area.left, top]);
+                }
+            }
+            Source::Form(form) => _ = form.read(area, slabs.as_flattened_mut()),
+            Source::Cached(cache) => _ = cache.read(area, slabs.as_flattened_mut()),
+        }
+        slabs
     }
 
     /// Reads the pixels of `area`, which is at most 64 wide, into `rows`, and returns whether any is solid. It
@@ -131,6 +168,7 @@ impl<'a> Raster<'a> {
         let mask = match self.source {
             Source::Mask(mask) => mask,
             Source::Form(form) => return form.read(area, rows),
+            Source::Cached(cache) => return cache.read(area, rows),
         };
         let (column, mut solid) = (mask.bitmap.column(area.left), S::Words::splat(0));
         for row in (0..height).step_by(S::Words::ROWS) {
@@ -149,11 +187,15 @@ impl<'a> Raster<'a> {
     /// Sets the bits of `rows` at which the shape has pixels in `area`, which is at most 64 × 128. Pixels to the right of
     /// the area and below it may be included. Returns false only if it has none.
     pub fn add_to(self, area: Bounds, rows: &mut [u64]) -> bool {
-        let (area, mut own) = (area.moved(difference([0, 0], self.position)), [0; 8 * SLAB_ROWS]);
+        let area = area.moved(difference([0, 0], self.position));
+        if let Source::Form(Form::Map(placed, _)) = self.source {
+            return placed.map.add_to(placed.own(area), rows);
+        }
+        let mut own = [0; 8 * SLAB_ROWS];
         let own = &mut own[..(area.height() as usize).next_multiple_of(SLAB_ROWS)];
         let has_any = match self.source {
             Source::Mask(mask) => Form::Placed(mask.at([0, 0]), None).read(area, own),
-            Source::Form(form) => form.read(area, own),
+            Source::Form(form) | Source::Cached(&PixelCache { form, .. }) => form.read(area, own),
         };
         if has_any {
             rows.iter_mut().zip(own).for_each(|(row, own)| *row |= *own);
@@ -211,7 +253,7 @@ impl Raster<'_> {
         let area = area.moved(difference([0, 0], self.position));
         match self.source {
             Source::Mask(mask) => mask.bitmap.all_in(area),
-            Source::Form(form) => form.coverage(area) == Coverage::Solid,
+            Source::Form(form) | Source::Cached(&PixelCache { form, .. }) => form.coverage(area) == Coverage::Solid,
         }
     }
 

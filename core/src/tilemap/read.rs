@@ -77,6 +77,12 @@ impl TileMap {
     /// overwrites whole slabs, so pixels to the right of the area and below it may be included. If it returns false,
     /// `rows` may be unchanged.
     pub(crate) fn read(&self, area: Bounds, rows: &mut [u64]) -> bool {
+        rows.as_chunks_mut().0[..(area.height() as usize).div_ceil(SLAB_ROWS)].fill([0; SLAB_ROWS]);
+        self.add_to(area, rows)
+    }
+
+    /// Like [`Self::read`], but keeps the bits that are already set.
+    pub(crate) fn add_to(&self, area: Bounds, rows: &mut [u64]) -> bool {
         dispatch(&mut Read { map: self, area, rows })
     }
 }
@@ -123,20 +129,21 @@ impl Kernel for &mut Read<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
-        let (area, mut solid, mut drawn) = (self.area, S::Words::splat(0), S::Words::splat(0));
+        let (area, mut solid) = (self.area, S::Words::splat(0));
         let rows = &mut self.rows[..(area.height() as usize).next_multiple_of(SLAB_ROWS)];
         self.map.any_stamp_near(
             area,
             #[inline(always)]
             |_, stamp, [left, top]| {
                 let column = stamp.mask.bitmap.column(area.left - left);
-                for row in (0..rows.len()).step_by(S::Words::ROWS) {
+                // A fixed number of rows for each size of tile keeps the loop's branch predictable.
+                let count = rows.len().min((stamp.mask.bitmap.height() as usize).next_multiple_of(S::Words::ROWS));
+                let first = (top - area.top).clamp(0, (rows.len() - count) as i64) as usize;
+                for row in (first..first + count).step_by(S::Words::ROWS) {
                     let pixels = column.rows_with_no_branch::<S::Words>(area.top + row as i64 - top);
-                    // The first tile overwrites what was there.
-                    S::Words::load(&rows[row..]).and(drawn).or(pixels).store(&mut rows[row..]);
+                    S::Words::load(&rows[row..]).or(pixels).store(&mut rows[row..]);
                     solid = solid.or(pixels.and(S::Words::first_rows(area.height() - row as i64)));
                 }
-                drawn = S::Words::splat(u64::MAX);
                 false
             },
         );

@@ -11,12 +11,13 @@ use super::gather::Gathering;
 use super::pairs::{Meeting, PairId, pair_id};
 use super::slots::Slots;
 use crate::Strike;
-use crate::geom::{Bounds, MAX_EXACT, pixel_at, precise, rounded};
+use crate::geom::{Bounds, pixel_at, precise, rounded};
 use crate::motion::contact;
 use crate::motion::facing::opposing;
-use crate::motion::strikes::Cast;
+use crate::motion::obstacles::{Obstacle, Obstacles};
+use crate::motion::strikes::{Cast, Targets, stays_clear};
 use crate::pool::{Pooled, pooled};
-use crate::shape::{Form, Move, Raster, meet};
+use crate::shape::{Form, Move, PixelCache, Raster, meet};
 use crate::sort::sort_by;
 
 /// After this many casts against a group, the rest of it is cast against one by one, or the cost would be quadratic.
@@ -25,35 +26,32 @@ const MAX_ROUNDS: usize = 8;
 /// Motions that round to the same multiple of this count as alike. Equal ones differ by the rounding of positions.
 const ALIKE: f64 = 1.0 / 64.0;
 
-/// Up to this length, the box around a move is nearly as tight as the move.
-const MAX_SHORT_MOVE: f64 = 256.0;
-
-/// How far rounding can take two colliders' pixels from their straight moves, within [`MAX_EXACT`] of the origin.
-const ROUNDING: i64 = 3;
-
 pooled!(Vec<(u32, Strike)>);
 
 pub(super) struct Sweeper<'a> {
     slots: &'a Slots,
     slot: u32,
-    mover: Move<'a>,
+    mover: &'a Move<'a>,
+    cache: &'a Option<PixelCache<'a>>,
     /// Whether the last update reported a pair.
     was_pair: &'a dyn Fn(PairId) -> bool,
     meetings: &'a mut Vec<Meeting>,
 }
 
-impl<'a> Sweeper<'a> {
-    pub fn new(
-        slots: &'a Slots,
-        slot: u32,
-        was_pair: &'a dyn Fn(PairId) -> bool,
-        meetings: &'a mut Vec<Meeting>,
-    ) -> Self {
-        Self { slots, slot, mover: slots.move_of(slot), was_pair, meetings }
-    }
+/// Adds the meetings of the collider in `slot` with `others`, which it reorders.
+pub(super) fn find(
+    slots: &Slots,
+    slot: u32,
+    others: &mut [u32],
+    was_pair: &dyn Fn(PairId) -> bool,
+    meetings: &mut Vec<Meeting>,
+) {
+    let mover = &slots.move_of(slot);
+    Sweeper { slots, slot, mover, cache: &Raster::from(&mover.start).cache(), was_pair, meetings }.meet(others);
+}
 
-    /// Adds the meetings with `others`, which it reorders.
-    pub fn meet(&mut self, others: &mut [u32]) {
+impl Sweeper<'_> {
+    fn meet(&mut self, others: &mut [u32]) {
         let (slots, is_figure) = (self.slots, self.mover.start.figure().is_some());
         let shift = |slot: u32| match slots.shift(slot) {
             exact if exact == DVec2::ZERO || is_figure && !slots.body(slot).has_pixels() => exact,
@@ -62,23 +60,53 @@ impl<'a> Sweeper<'a> {
         sort_by(others, &|&a, &b| shift(a).x.total_cmp(&shift(b).x).then(shift(a).y.total_cmp(&shift(b).y)));
         for group in others.chunk_by(|&a, &b| shift(a) == shift(b)) {
             let shift = shift(group[0]);
-            if group.iter().any(|&other| self.may_touch(other, shift)) {
-                self.meet_group(shift, group);
+            // Most candidates are near enough to shape a normal, but not to be struck.
+            let may_touch = |start: &Form| !stays_clear(self.pixels(), self.mover.motion - shift, start.into());
+            match *group {
+                [other] if slots.body(other).has_pixels() => {
+                    let start = slots.start_form(other);
+                    if may_touch(&start) {
+                        self.meet_image(
+                            other,
+                            shift,
+                            &Move { start, end: slots.form(other), motion: slots.motion(other) },
+                        );
+                    }
+                }
+                _ if group
+                    .iter()
+                    .any(|&other| !slots.body(other).has_pixels() || may_touch(&slots.start_form(other))) =>
+                {
+                    self.meet_group(shift, group);
+                }
+                _ => {}
             }
         }
     }
 
-    /// False only if the mover stays clear of `other`, whose pixels move by `shift`. Most candidates are near enough to
-    /// shape a normal, but not to be struck.
-    fn may_touch(&self, other: u32, shift: DVec2) -> bool {
-        let motion = self.mover.motion - shift;
-        if !self.slots.body(other).has_pixels() || motion.abs().max_element() > MAX_SHORT_MOVE {
-            return true;
+    fn pixels(&self) -> Raster<'_> {
+        Raster::from(&self.mover.start).through(self.cache)
+    }
+
+    /// [`Self::meet_group`] for one mask or map. Its pixels along the path are read once.
+    fn meet_image(&mut self, other: u32, shift: DVec2, obstacle: &Move) {
+        let path = Bounds::spanning([0, 0], pixel_at(self.mover.motion - shift)).grown([1, 1]);
+        let [start, end] = [&obstacle.start, &obstacle.end].map(Raster::from);
+        let cache = start.cache_for(self.pixels().bounds().swept(path));
+        let [start, end] = [start.through(&cache), end].map(|it| Obstacle::new(0, it));
+        let targets =
+            Targets { starts: Obstacles::one(&start), ends: Obstacles::one(&end), figures: Obstacles::NONE, shift };
+        let cast = Cast::made(self.mover, targets).through(self.cache);
+        let is_known = || (self.was_pair)(pair_id([self.slot, other])) && !self.was_free_of(other, obstacle);
+        // An overlap that carries on from the last frame is not reported, so it needs no strike.
+        let starts_inside = self.pixels().overlaps(start.raster);
+        if !(starts_inside && is_known()) {
+            let Some((_, strike)) = cast.first() else { return };
+            if !self.report_start(other, shift, obstacle, strike) {
+                return;
+            }
         }
-        let path = Bounds::spanning([0, 0], pixel_at(motion)).grown([ROUNDING; 2]);
-        let (mover, start) = (self.mover.start.bounds(), self.slots.start_form(other));
-        let is_far_out = mover.left.abs().max(mover.top.abs()) > MAX_EXACT;
-        is_far_out || start.bounds().may_meet(mover.swept(path)) && !Raster::from(&start).is_clear(mover.swept(path))
+        cast.after_leaving().into_iter().for_each(|strike| self.add(other, shift, strike));
     }
 
     fn meet_group(&mut self, shift: DVec2, group: &[u32]) {
@@ -132,7 +160,7 @@ impl<'a> Sweeper<'a> {
             gathering.add(self.slots, other, (motion != DVec2::ZERO).then_some(start), end);
         }
         let is_figure = self.mover.start.figure().is_some();
-        gathering.with_targets(is_figure, shift, |targets| work(Cast::made(&self.mover, targets)));
+        gathering.with_targets(is_figure, shift, |targets| work(Cast::made(self.mover, targets).through(self.cache)));
     }
 
     fn is_in_pixels_of(&self, others: &[u32], moved: [f32; 2]) -> bool {
@@ -142,21 +170,29 @@ impl<'a> Sweeper<'a> {
     }
 
     fn report(&mut self, other: u32, shift: DVec2, strike: Strike) {
-        if !strike.started_inside {
-            return self.add(other, shift, strike);
+        let mut later = None;
+        if self.report_start(other, shift, &self.slots.move_of(other), strike) {
+            self.cast(shift, &[other], &mut |cast| later = cast.after_leaving());
         }
-        let obstacle = self.slots.move_of(other);
-        if self.was_free_of(other, &obstacle) {
-            if let Some(strike) = self.turned_into(&obstacle) {
-                return self.add(other, shift, strike);
+        later.into_iter().for_each(|strike| self.add(other, shift, strike));
+    }
+
+    /// Reports the first strike on `other`. Returns whether the mover carries on from inside it, and so may strike it again.
+    fn report_start(&mut self, other: u32, shift: DVec2, obstacle: &Move, strike: Strike) -> bool {
+        if !strike.started_inside {
+            self.add(other, shift, strike);
+            return false;
+        }
+        if self.was_free_of(other, obstacle) {
+            if let Some(strike) = self.turned_into(obstacle) {
+                self.add(other, shift, strike);
+                return false;
             }
         } else if !(self.was_pair)(pair_id([self.slot, other])) {
-            let point = self.resting_point(&obstacle).unwrap_or(strike.point);
+            let point = self.resting_point(obstacle).unwrap_or(strike.point);
             self.add(other, shift, Strike { point, ..strike });
         }
-        let mut later = None;
-        self.cast(shift, &[other], &mut |cast| later = cast.after_leaving());
-        later.into_iter().for_each(|strike| self.add(other, shift, strike));
+        true
     }
 
     /// Whether the two overlap at the start only because one has since been rotated, scaled or reshaped.

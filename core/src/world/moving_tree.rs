@@ -84,10 +84,9 @@ impl Node {
                 }
             }
         }
-        let none_of = |lanes: [u32; FANOUT], bits: u32| (u32x8::from(lanes) & u32x8::splat(bits)).simd_eq(u32x8::ZERO);
-        let unmet = none_of(self.is_in, other.layers.meets) | none_of(self.meets, other.layers.is_in);
-        let may_meet = (u32x8::from(is_apart).simd_eq(u32x8::ZERO) & !unmet).to_bitmask();
+        let may_meet = u32x8::from(is_apart).simd_eq(u32x8::ZERO).to_bitmask();
         u64::from(may_meet & f32x8::from(first).simd_le(f32x8::from(last)).to_bitmask())
+            & other.layers.meet_lanes(self.is_in, self.meets)
     }
 }
 

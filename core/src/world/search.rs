@@ -8,14 +8,14 @@ use super::found::Found;
 use super::gather::Gathering;
 use super::index::{extent, find_near, is_sprawling, outer_box};
 use super::pairs::{KeyOrder, sort_pairs};
-use super::path::Path;
+use super::path::{PIXEL_SLACK, Path, RAY_SLACK};
 use super::slot_world::SlotWorld;
 use crate::geom::precise;
 use crate::motion::ray::{raycast, raycast_among};
 use crate::motion::strikes::{Cast, Targets};
 use crate::rtree::Layers;
 use crate::shape::queries::{contains_point, nearest_to};
-use crate::shape::{Form, Move, meet};
+use crate::shape::{Form, Move, Raster, meet};
 use crate::simd::prefetch;
 use crate::sort::sort_by;
 use crate::{RayHit, Strike};
@@ -111,9 +111,12 @@ impl SlotWorld {
     }
 
     pub(super) fn raycast(&self, from: [f32; 2], to: [f32; 2], selection: Selection) -> Option<(u32, RayHit)> {
-        self.first_along(&ray_path(from, to, self.state.has_pixels)?, selection, true, &|targets| {
-            raycast_among(from, to, targets.starts, targets.figures).map(|(slot, hit)| (slot, hit.t, hit))
-        })
+        self.first_along(
+            &ray_path(from, to, if self.state.has_pixels { RAY_SLACK } else { 0.0 })?,
+            selection,
+            true,
+            &|targets| raycast_among(from, to, targets.starts, targets.figures).map(|(slot, hit)| (slot, hit.t, hit)),
+        )
     }
 
     /// Visits every hit, nearest first.
@@ -124,9 +127,9 @@ impl SlotWorld {
         selection: Selection,
         visit: &mut dyn FnMut(u32, RayHit),
     ) {
-        let (Some(path), mut found) = (ray_path(from, to, false), Found::new()) else { return };
+        let (Some(path), mut found) = (ray_path(from, to, 0.0), Found::new()) else { return };
         let hit = |slot: u32| raycast(&self.slots.form(slot), from, to);
-        let (near, _) = self.ranked_up_to(&|corners| path.time_to(corners), 1.0, selection);
+        let (near, _) = self.along(&path, 1.0, selection);
         // Times are never negative, so their bit patterns sort in the same order.
         found.slots.extend(near.filter_map(|slot| Some([hit(slot)?.t.abs().to_bits(), slot])).flatten());
         let hits: &mut [[u32; 2]] = found.slots.as_chunks_mut().0;
@@ -137,9 +140,11 @@ impl SlotWorld {
     pub(super) fn cast(&self, shape: &Form, motion: [f32; 2], selection: Selection) -> Option<(u32, Strike)> {
         let (is_figure, mover) =
             (shape.figure().is_some(), precise(motion).is_finite().then(|| Move::by(*shape, motion))?);
-        let path = Path::new(outer_box(shape)?, mover.motion, self.state.has_pixels || !is_figure);
+        let slack = if self.state.has_pixels || !is_figure { PIXEL_SLACK } else { 0.0 };
+        let path = Path::new(outer_box(shape)?, mover.motion, slack);
+        let cache = Raster::from(&mover.start).cache();
         self.first_along(&path, selection, is_figure, &|targets| {
-            Cast::proposed(&mover, targets).first().map(|(slot, strike)| (slot, strike.t, strike))
+            Cast::proposed(&mover, targets).through(&cache).first().map(|(slot, strike)| (slot, strike.t, strike))
         })
     }
 
@@ -152,9 +157,9 @@ impl SlotWorld {
         is_figure: bool,
         find: &dyn Fn(Targets) -> Option<TimedHit<T>>,
     ) -> Option<(u32, T)> {
-        let (mut limit, mut first_time, mut gathered, mut hit) = (path.first_stage(), None, 0, None);
+        let (mut limit, mut first_time, mut gathered, mut hit) = (path.first_stage, None, 0, None);
         loop {
-            let (found, next_time) = self.ranked_up_to(&|corners| path.time_to(corners), limit, selection);
+            let (found, next_time) = self.along(path, limit, selection);
             if found.slots.len() > gathered {
                 let found = found.sorted(selection.order);
                 (gathered, first_time) = (found.slots.len(), first_time.or(Some(limit)));
@@ -168,17 +173,20 @@ impl SlotWorld {
         }
     }
 
-    /// The colliders whose boxes have a `rank` of at most `limit`, and a rank below which there is no other. The filter
-    /// is asked only after the index has been released.
-    pub(super) fn ranked_up_to(
-        &self,
-        rank: &dyn Fn([DVec2; 2]) -> f64,
-        limit: f64,
-        selection: Selection,
-    ) -> (Found, f64) {
+    /// The colliders whose boxes `path` reaches by the time `limit`, and a time before which it reaches no other. The
+    /// filter is asked only after the index has been released.
+    pub(super) fn along(&self, path: &Path, limit: f64, selection: Selection) -> (Found, f64) {
+        let (mut found, layers) = (Found::new(), selection.layers());
+        let next = self.index.places(&self.slots).places.find_along(&path.moving_box, layers, limit, &mut found.slots);
+        found.slots.retain(|&slot| (selection.admits)(slot));
+        (found, next)
+    }
+
+    /// Like [`Self::along`], for the colliders whose boxes are within `limit` of a point.
+    fn around(&self, point: DVec2, limit: f64, selection: Selection) -> (Found, f64) {
         let (mut found, next) = (Found::new(), Cell::new(f64::INFINITY));
-        let noting_next = |corners| {
-            let rank = rank(corners);
+        let noting_next = |[min, max]: [DVec2; 2]| {
+            let rank = point.clamp(min, max).distance(point);
             next.set(if rank > limit { rank.min(next.get()) } else { next.get() });
             rank
         };
@@ -195,8 +203,7 @@ impl SlotWorld {
         let from = Some(precise(point)).filter(|from| from.is_finite() && max_distance >= 0.0)?;
         let (mut best, mut tested, mut reach) = (None::<(f64, u32, [f32; 2])>, Found::new(), 0.0);
         loop {
-            let (mut found, next) =
-                self.ranked_up_to(&|[min, max]| from.clamp(min, max).distance(from), reach, selection);
+            let (mut found, next) = self.around(from, reach, selection);
             for &slot in found.slots.iter().filter(|slot| tested.slots.binary_search(slot).is_err()) {
                 // The best distance so far is not the limit, since rounding could then drop a collider that ties with it.
                 let Some(near) = nearest_to(&self.slots.form(slot), point, max_distance) else { continue };
@@ -217,7 +224,7 @@ impl SlotWorld {
     }
 }
 
-fn ray_path(from: [f32; 2], to: [f32; 2], is_on_pixels: bool) -> Option<Path> {
+fn ray_path(from: [f32; 2], to: [f32; 2], slack: f64) -> Option<Path> {
     let motion = precise(to) - precise(from);
-    motion.is_finite().then(|| Path::new([precise(from); 2], motion, is_on_pixels))
+    motion.is_finite().then(|| Path::new([precise(from); 2], motion, slack))
 }

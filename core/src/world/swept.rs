@@ -3,7 +3,6 @@
 
 use super::found::Found;
 use super::index::LazyIndex;
-use super::meetings::Sweeper;
 use super::pairs::{Meeting, PairId, pair_id, slots_of};
 use super::shares::{Share, in_shares};
 use super::slots::Slots;
@@ -62,7 +61,7 @@ pub(super) fn find(
                 }
                 !is_curved
             });
-            Sweeper::new(slots, mover, was_pair, &mut share.meetings).meet(&mut others.slots);
+            super::meetings::find(slots, mover, &mut others.slots, was_pair, &mut share.meetings);
         }
     };
     for share in in_shares(&movers.slots, candidates.len() as u64 * NANOSECONDS_A_CAST, shares, &cast) {

@@ -88,12 +88,11 @@ pub(super) fn for_each(
             share.candidates.clear();
             for &slot in changed.iter().filter(|&&slot| has_resting || is_active(slot)) {
                 let Some((corners, motion)) = box_and_motion(slots, slot) else { continue };
-                let path = Path::new(corners, -motion, has_pixels);
-                tree.search(slots.layers(slot), 1.0, &|corners| path.time_to(corners), &mut |other| {
-                    let is_wanted = !slots.has_changed(other) && (is_active(slot) || slots.body(other).is_swept);
-                    share.candidates.extend(is_wanted.then_some([slot, other]));
-                    1.0
-                });
+                let path = Path::new(corners, -motion, slack.into());
+                tree.find_along(&path.moving_box, slots.layers(slot), 1.0, &mut share.stack);
+                let is_wanted =
+                    |other: u32| !slots.has_changed(other) && (is_active(slot) || slots.body(other).is_swept);
+                share.candidates.extend(share.stack.drain(..).filter(|&it| is_wanted(it)).map(|other| [slot, other]));
             }
         };
         let searches = if has_resting { slots.changed.len() } else { swept };

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::geom::precise;
 use crate::motion::obstacles::Obstacles;
-use crate::shape::{Form, Move};
+use crate::shape::{Form, Move, PixelCache, Raster};
 
 /// Obstacles that all move alike, or are all at rest.
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ impl<'a> Targets<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Cast<'a> {
     pub(super) mover: &'a Move<'a>,
+    /// The mover's pixels at its start.
+    pub(super) pixels: Raster<'a>,
     pub(super) targets: Targets<'a>,
     /// The mover's motion, and the shift of its pixels, relative to the targets.
     pub(super) motion: DVec2,
@@ -40,12 +42,17 @@ impl<'a> Cast<'a> {
     /// For a move that a collider has made.
     pub fn made(mover: &'a Move<'a>, targets: Targets<'a>) -> Self {
         let (motion, shift) = (mover.motion - targets.shift, mover.shift() - targets.shift);
-        Self { mover, targets, motion, shift, is_proposed: false }
+        Self { mover, pixels: (&mover.start).into(), targets, motion, shift, is_proposed: false }
     }
 
     /// For a move that a game asks about, among obstacles at rest.
     pub fn proposed(mover: &'a Move<'a>, targets: Targets<'a>) -> Self {
         Self { is_proposed: true, ..Self::made(mover, targets) }
+    }
+
+    /// Makes it read the mover's pixels through `cache`, which is for the mover's start.
+    pub fn through(self, cache: &'a Option<PixelCache<'a>>) -> Self {
+        Self { pixels: self.pixels.through(cache), ..self }
     }
 
     /// The real placement that overlaps pixels, if the mover has one after moving by `by`.

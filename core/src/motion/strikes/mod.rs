@@ -6,4 +6,4 @@ mod stop;
 mod together;
 
 pub(crate) use cast::{Cast, Targets};
-pub(crate) use on_pixels::MAX_DETOUR;
+pub(crate) use on_pixels::{MAX_DETOUR, stays_clear};

@@ -5,19 +5,23 @@
 
 use glam::DVec2;
 
-use super::cast::Cast;
-use super::stop::Stop;
+use super::cast::{Cast, Targets};
+use super::stop::{Blocked, Stop};
 use crate::Strike;
-use crate::geom::{Bounds, MAX_EXACT, Point, WORLD, difference, pixel_corner, rounded, sum};
+use crate::geom::{Bounds, MAX_EXACT, Point, WORLD, difference, pixel_at, pixel_corner, rounded, sum};
 use crate::motion::facing::{Facing, STEPS};
 use crate::motion::normal;
-use crate::motion::obstacles::{Obstacle, Obstacles};
+use crate::motion::obstacles::{NORMAL_RADIUS, Obstacle, Obstacles};
 use crate::motion::search::BIG_AREA;
 use crate::motion::sweep::{first_block, line_of};
-use crate::shape::{Form, Raster};
+use crate::shape::{Envelope, Form, Raster};
 
 /// How many pixels a mover that is leaving a surface may step aside, to clear the staircase of its pixels.
 pub(crate) const MAX_DETOUR: i64 = 4;
+
+/// How far rounding can take two shapes' pixels from their straight moves, within [`MAX_EXACT`] of the origin.
+const ROUNDING: i64 = 3;
+const EXACT: Bounds = Bounds { left: -MAX_EXACT, right: MAX_EXACT, top: -MAX_EXACT, bottom: MAX_EXACT };
 
 /// How far a shape that slides along a surface may be lifted, in turn, when its new pixels graze it.
 const LIFTS: [f64; 3] = [0.125, 0.25, 0.5];
@@ -27,14 +31,18 @@ const FINE_STEPS: i64 = 1024;
 
 impl<'a> Cast<'a> {
     pub(super) fn stop_on_pixels(&self) -> Option<Stop<'a>> {
-        if self.targets.starts.all().is_empty() { None } else { self.stop_from([0, 0]) }
+        match self.targets.starts.all() {
+            [] => None,
+            [only] if stays_clear(self.pixels, self.motion, only.raster) => None,
+            _ => self.stop_from([0, 0]),
+        }
     }
 
     /// The stop after the mover has left the overlap in which it starts.
     pub(super) fn stop_after_leaving(&self) -> Option<Stop<'a>> {
-        let (line, raster) = (line_of(self.steps()), Raster::from(&self.mover.start));
+        let (line, raster) = (line_of(self.steps()), self.pixels);
         let (diagonals, swept) = (line.diagonals(), raster.bounds().swept(line.bounds()));
-        if let [only] = self.targets.starts.all()
+        if let Some(only) = self.targets.starts.only()
             && swept.area() <= BIG_AREA
             && only.raster.is_solid(swept)
         {
@@ -54,27 +62,38 @@ impl<'a> Cast<'a> {
     }
 
     fn stop_from(&self, mut origin: Point) -> Option<Stop<'a>> {
-        let (start, obstacles, steps) = (self.mover.start, self.targets.starts, self.steps());
-        let (raster, mut detours) = (Raster::from(&self.mover.start), 0);
-        let stop = |strike, offset| Stop { strike, blocked: start, offset, obstacles, obstacles_shift: DVec2::ZERO };
-        while let Some([from, to]) = blocked_step(raster.moved(origin), difference(steps, origin), obstacles) {
-            let [from, to] = [sum(origin, from), sum(origin, to)];
+        let (obstacles, steps, mut detours) = (self.targets.starts, self.steps(), 0);
+        while let Some(step) = blocked_step(self.pixels.moved(origin), difference(steps, origin), obstacles) {
+            let [from, to] = step.map(|offset| sum(origin, offset));
+            let stop = |strike, blocked| Some(Stop { strike, blocked, obstacles, obstacles_shift: DVec2::ZERO });
+            let blocked = self.pixels.moved(to);
             if from == to {
-                return Some(stop(Strike::inside_at([0.0; 2]), to));
+                return stop(Strike::inside_at([0.0; 2]), Blocked::Shifted(blocked));
             }
-            let facing = normal::for_mover(raster.moved(to), difference(to, from), obstacles);
+            // The normal, the check of the real shape and the point all read the same few pixels.
+            let only = obstacles.only();
+            let cache = only.and_then(|it| it.raster.cache_for(blocked.bounds().grown([NORMAL_RADIUS; 2])));
+            let only = only.map(|it| Obstacle { raster: it.raster.through(&cache), ..*it });
+            let near = only.as_ref().map_or(obstacles, Obstacles::one);
+
+            let facing = normal::for_mover(blocked, difference(to, from), near);
             let (rest, mut aside) = (difference(steps, from), from);
             let across = usize::from(from[0] != to[0]);
             aside[across] += rest[across].signum();
             let is_leaving = (from == [0, 0] || origin != [0, 0]) && facing.is_left_by(self.motion);
             // A `Placed` has no fractions, and its cast is exactly its sweep.
             if !is_leaving
-                || start.is_whole()
+                || self.mover.start.is_whole()
                 || aside == from
                 || detours == MAX_DETOUR
-                || obstacles.meet(raster.moved(aside))
+                || near.meet(self.pixels.moved(aside))
             {
-                return Some(stop(self.strike(self.last_free(from), facing.normal_against(self.motion)), to));
+                let moved = Cast { targets: Targets { starts: near, ..self.targets }, ..*self }.last_free(from);
+                let pixel = only.and_then(|it| blocked.first_shared(it.raster));
+                return stop(
+                    self.strike(moved, facing.normal_against(self.motion)),
+                    pixel.map_or(Blocked::Shifted(blocked), Blocked::At),
+                );
             }
             (origin, detours) = (aside, detours + 1);
         }
@@ -111,16 +130,16 @@ impl<'a> Cast<'a> {
             |lift: &f64| Some(rounded(self.motion + facing.normal() * lift)).filter(|&by| self.can_stop_at(by));
         let slid = facing.is_left_by(self.motion).then(|| LIFTS.iter().find_map(lifted)).flatten();
         let strike = self.strike(slid.unwrap_or_else(|| self.last_free(steps)), facing.normal_against(self.motion));
-        Some(Stop { strike, blocked, offset: [0, 0], obstacles, obstacles_shift })
+        Some(Stop { strike, blocked: Blocked::Real(blocked), obstacles, obstacles_shift })
     }
 
     /// True only if no obstacle is near enough to the end of the whole steps for the last fraction to reach it.
     fn ends_in_the_open(&self, steps: Point) -> bool {
-        let (start, exact) = (self.mover.start.bounds(), Bounds::new([0, 0], [0, 0]).grown([MAX_EXACT; 2]));
+        let start = self.pixels.bounds();
         let end = start.moved(steps).grown([2, 2]);
         let is_open =
             || self.targets.starts.near(end).all(|it| !end.may_meet(it.raster.bounds()) || it.raster.is_clear(end));
-        exact.holds(start) && exact.holds(end) && start.area() <= BIG_AREA && is_open()
+        EXACT.holds(start) && EXACT.holds(end) && start.area() <= BIG_AREA && is_open()
     }
 
     /// The surface that a placement has just entered, seen from the free neighbour that is most nearly behind it.
@@ -168,11 +187,20 @@ impl<'a> Cast<'a> {
     }
 }
 
+/// True only if `mover` has no strike on `obstacle`, however its pixels and its path are rounded. `motion` is relative.
+pub(crate) fn stays_clear(mover: Raster, motion: DVec2, obstacle: Raster) -> bool {
+    let (body, path) = (mover.bounds(), Bounds::spanning([0, 0], pixel_at(motion)).grown([ROUNDING; 2]));
+    let envelope = || Envelope::of(mover).moved(DVec2::ZERO, ROUNDING as f64);
+    EXACT.holds(body.swept(path))
+        && !body.is_empty()
+        && (!body.swept(path).may_meet(obstacle.bounds()) || obstacle.approach(&envelope(), motion).is_none())
+}
+
 /// The offsets before and after the first blocked step.
 fn blocked_step(mover: Raster, steps: Point, obstacles: Obstacles) -> Option<[Point; 2]> {
     let reversed = |[x, y]: Point| [-x, -y];
     // The search reads every pixel of the mover, so for a big mover it is cheaper to move the obstacle the other way.
-    if let [only] = obstacles.all()
+    if let Some(only) = obstacles.only()
         && mover.bounds().area() > BIG_AREA.max(only.raster.bounds().area())
     {
         let still = Obstacle::new(0, mover);

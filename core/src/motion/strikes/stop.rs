@@ -11,22 +11,33 @@ use crate::shape::{Form, Raster};
 pub(super) struct Stop<'a> {
     /// Its point is not set.
     pub strike: Strike,
-    /// The placement that is blocked, and the whole pixels by which it is shifted.
-    pub blocked: Form<'a>,
-    pub offset: Point,
+    pub blocked: Blocked<'a>,
     /// What blocks it, and how far those have moved from their start.
     pub obstacles: Obstacles<'a>,
     pub obstacles_shift: DVec2,
 }
 
+/// The placement that is blocked.
+pub(super) enum Blocked<'a> {
+    Shifted(Raster<'a>),
+    Real(Form<'a>),
+    /// One that shares this pixel with the only obstacle.
+    At(Point),
+}
+
 impl Stop<'_> {
     /// Visits each obstacle that blocks the mover, with the strike on it.
     pub fn report(&self, visit: &mut dyn FnMut(&Obstacle, Strike)) {
-        let blocked = Raster::from(&self.blocked).moved(self.offset);
+        let mut visit = |obstacle: &Obstacle, pixel: Point| {
+            visit(obstacle, Strike { point: rounded(pixel_center(pixel) - self.obstacles_shift), ..self.strike });
+        };
+        let blocked = match &self.blocked {
+            Blocked::Shifted(pixels) => *pixels,
+            Blocked::Real(form) => form.into(),
+            Blocked::At(pixel) => return visit(&self.obstacles.all()[0], *pixel),
+        };
         for obstacle in self.obstacles.near(blocked.bounds()) {
-            if let Some(pixel) = blocked.first_shared(obstacle.raster) {
-                visit(obstacle, Strike { point: rounded(pixel_center(pixel) - self.obstacles_shift), ..self.strike });
-            }
+            blocked.first_shared(obstacle.raster).into_iter().for_each(|pixel| visit(obstacle, pixel));
         }
     }
 }

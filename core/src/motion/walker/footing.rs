@@ -12,7 +12,7 @@
 //!                               #####
 //! ```
 
-use super::rules::{COLUMNS, Slope, TALLEST};
+use super::slope::{COLUMNS, Slope, TALLEST};
 use super::walk::Walk;
 
 /// One side of a profile, as far as it keeps going one way in short treads.

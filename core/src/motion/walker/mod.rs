@@ -12,6 +12,7 @@ mod platforms;
 mod probes;
 mod rules;
 mod seating;
+mod slope;
 mod stance;
 mod state;
 mod step;

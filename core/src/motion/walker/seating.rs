@@ -3,7 +3,7 @@
 //! The body goes straight up or down. The shortest way out of a slope is sideways, which would make it drift.
 
 use super::Stance;
-use super::rules::TALLEST;
+use super::slope::TALLEST;
 use super::walk::Walk;
 use crate::geom::{Bounds, Point};
 use crate::motion::normal;

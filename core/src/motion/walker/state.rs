@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::Stance;
+use super::slope::Slope;
 
 /// A kinematic character controller. It holds a character's position, and moves it so that it slides along walls and
 /// follows slopes. The character never ends a move inside a solid unless it is [`crushed`](crate::Surfaces::crushed).
@@ -28,7 +29,9 @@ pub struct Walker {
     pub(crate) owed: [f64; 2],
     pub(super) step_height: u32,
     /// In radians, at most π/2, which means no limit.
-    pub(super) max_slope: f32,
+    max_slope: f32,
+    /// The same limit, worked out once.
+    pub(super) slope: Option<Slope>,
     pub(super) max_push: u32,
     pub(super) corner_nudge: u32,
     pub(crate) is_y_up: bool,
@@ -52,6 +55,7 @@ impl Walker {
             owed: [0.0; 2],
             step_height,
             max_slope: FRAC_PI_2,
+            slope: None,
             max_push: u32::MAX,
             corner_nudge: 0,
             is_y_up: false,
@@ -75,7 +79,8 @@ impl Walker {
     #[doc(alias = "floor_max_angle")]
     #[must_use]
     pub fn with_max_slope(self, radians: f32) -> Self {
-        Self { max_slope: if radians < FRAC_PI_2 { radians.max(0.0) } else { FRAC_PI_2 }, ..self }
+        let limit = (radians < FRAC_PI_2).then_some(radians.max(0.0));
+        Self { max_slope: limit.unwrap_or(FRAC_PI_2), slope: limit.map(Slope::new), ..self }
     }
 
     /// Sets how far it may be pushed to get it out of a solid. If that is not enough, it is crushed. By default there

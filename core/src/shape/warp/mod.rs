@@ -60,6 +60,12 @@ impl<'a, T: Image> Warp<'a, T> {
         self.image
     }
 
+    /// How far the sample moves in the image for a move in the world.
+    #[inline(always)]
+    pub(super) fn to_image(&self) -> DMat2 {
+        self.to_image
+    }
+
     /// The same warp of `mask` alone, which lies at `corner` in this one's image.
     pub(crate) fn part(&self, mask: &'a Mask, corner: Point) -> Option<Warp<'a>> {
         Warp::new(mask, inverse(self.to_image), self.anchor + SAMPLE, self.pivot - pixel_corner(corner))
@@ -141,7 +147,7 @@ impl<'a, T: Image> Warp<'a, T> {
     /// The image point at which a world pixel is sampled. Every back end must do exactly these operations, so that all
     /// round alike.
     #[inline(always)]
-    fn sample_of(&self, pixel: DVec2) -> DVec2 {
+    pub(super) fn sample_of(&self, pixel: DVec2) -> DVec2 {
         self.to_image * (pixel - self.anchor) + self.pivot
     }
 }

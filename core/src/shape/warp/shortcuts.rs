@@ -91,10 +91,10 @@ impl<'a> Scatter<'a> {
             .then_some(Self(warp))
     }
 
-    /// A bit for each pixel that may be solid. `x` and `y` are at most 20, and count from `corner`, which is at most that
+    /// A bit for each pixel that may be solid, and one for each that surely is. `x` and `y` are at most 20, and count from `corner`, which is at most that
     /// far outside the warp's bounds.
     #[inline(always)]
-    pub fn may_be_solid<I: Ints>(&self, corner: Point, x: I, y: I) -> u64 {
+    pub fn sample<I: Ints>(&self, corner: Point, x: I, y: I) -> [u64; 2] {
         let (start, matrix, image) = (self.0.sample_of(pixel_corner(corner)), self.0.to_image, &self.0.image.bitmap);
         let fixed = |value: f64| I::splat(nearest_whole(value * f64::from(ONE)) as u32);
         let least = I::splat(SCATTER_ERROR_BOUND.wrapping_neg());
@@ -103,11 +103,11 @@ impl<'a> Scatter<'a> {
         let spread = I::splat(2 * SCATTER_ERROR_BOUND);
         let (left, right) = (u.shift_down(FRACTION_BITS), u.add(spread).shift_down(FRACTION_BITS));
         let (top, bottom) = (v.shift_down(FRACTION_BITS), v.add(spread).shift_down(FRACTION_BITS));
-        let solid = image.gather(left, top);
-        if (left.equals(right) & top.equals(bottom)).count_ones() as usize == I::LANES {
-            return solid;
+        let (solid, is_sure) = (image.gather(left, top), left.equals(right) & top.equals(bottom));
+        if is_sure.count_ones() as usize == I::LANES {
+            return [solid; 2];
         }
-        solid | image.gather(right, top) | image.gather(left, bottom) | image.gather(right, bottom)
+        [solid | image.gather(right, top) | image.gather(left, bottom) | image.gather(right, bottom), solid & is_sure]
     }
 }
 

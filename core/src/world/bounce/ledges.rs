@@ -11,7 +11,7 @@ use crate::motion::strikes::Cast;
 use crate::shape::{Form, Move};
 use crate::world::gather::Gathering;
 use crate::world::index::outer_box;
-use crate::world::path::Path;
+use crate::world::path::{PIXEL_SLACK, Path};
 use crate::world::room::is_sunk;
 use crate::world::search::Selection;
 
@@ -23,9 +23,8 @@ impl Flight<'_, '_, '_> {
     pub fn landing(&self, shape: &Form, motion: [f32; 2]) -> Option<(u32, Strike)> {
         let (slots, corners @ [min, max], by) = (&self.world.slots, outer_box(shape)?, precise(motion));
         let (path, admits) =
-            (Path::new(corners, by, true), |slot| slots.body(slot).is_one_way && (self.solids.admits)(slot));
-        let (found, _) =
-            self.world.ranked_up_to(&|it| path.time_to(it), 1.0, Selection { admits: &admits, ..self.solids });
+            (Path::new(corners, by, PIXEL_SLACK), |slot| slots.body(slot).is_one_way && (self.solids.admits)(slot));
+        let (found, _) = self.world.along(&path, 1.0, Selection { admits: &admits, ..self.solids });
         let area = Bounds::touched_by([min.min(min + by), max.max(max + by)]).grown([NORMAL_RADIUS; 2]);
         let mut ledges = Gathering::for_walker(slots, &found.sorted(self.solids.order).slots, area);
 

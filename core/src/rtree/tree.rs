@@ -1,125 +1,19 @@
-//! A dynamic R-tree of bounding boxes with collision layers, used by worlds and for long lists of obstacles. Each node
-//! has up to eight children, which are tested at once with SIMD.
+//! Building the tree, and changing it.
 //!
 //! It is built from the top down, by median splits. After that, a box that moves a little is updated in place, and its
-//! ancestors only grow. A box that moves far from its leaf is removed and reinserted. Each node stores the union of the
-//! layers below it, so a search skips subtrees that it cannot collide with.
+//! ancestors only grow. A box that moves far from its leaf is removed and reinserted.
 
 use std::cmp::Ordering;
 
-use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
-use wide::{f32x8, u32x8};
 
-use crate::bits::ones;
+use super::node::{Entry, FANOUT, Lane, NONE, Node};
 use crate::geom::Extent;
-use crate::simd::{Copies, Kernel, Simd, dispatch, prefetch};
-
-const FANOUT: usize = 8;
-const NONE: u32 = u32::MAX;
+use crate::simd::prefetch;
 
 /// Boxes more than this many times the median size get a separate subtree, so that they do not enlarge small boxes'
 /// nodes.
 const GIANT: f32 = 16.0;
-
-/// The layers that something is in, and those that it meets, as sets of bits.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Layers {
-    pub is_in: u32,
-    pub meets: u32,
-}
-
-impl Layers {
-    pub const ALL: Self = Self { is_in: u32::MAX, meets: u32::MAX };
-    pub const NONE: Self = Self { is_in: 0, meets: 0 };
-
-    /// Layers that meet whatever either of the two does.
-    #[inline(always)]
-    pub fn or(self, other: Self) -> Self {
-        Self { is_in: self.is_in | other.is_in, meets: self.meets | other.meets }
-    }
-
-    #[inline(always)]
-    pub fn meet(self, other: Self) -> bool {
-        (self.is_in & other.meets != 0) & (other.is_in & self.meets != 0)
-    }
-}
-
-/// A child of a node, with a box and layers that cover it. In a leaf, `id` is a slot: the caller's number for a
-/// collider or an obstacle. Otherwise it is a node's number.
-#[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    pub extent: Extent,
-    pub layers: Layers,
-    pub id: u32,
-}
-
-impl Entry {
-    const EMPTY: Self = Self { extent: Extent::EMPTY, layers: Layers::NONE, id: NONE };
-
-    fn including(self, other: Self) -> Self {
-        let extent = Extent { min: self.extent.min.min(other.extent.min), max: self.extent.max.max(other.extent.max) };
-        Self { extent, layers: self.layers.or(other.layers), id: self.id }
-    }
-
-    /// Halves before adding, as `half_size` does, so that the largest box does not overflow.
-    fn center(&self) -> Vec2 {
-        self.extent.min / 2.0 + self.extent.max / 2.0
-    }
-
-    fn half_size(&self) -> Vec2 {
-        self.extent.max / 2.0 - self.extent.min / 2.0
-    }
-}
-
-/// Lanes from `count` on are [`Entry::EMPTY`].
-#[derive(Clone)]
-#[repr(C, align(64))]
-struct Node {
-    min: [[f32; FANOUT]; 2],
-    max: [[f32; FANOUT]; 2],
-    ids: [u32; FANOUT],
-    is_in: [u32; FANOUT],
-    meets: [u32; FANOUT],
-    parent: Lane,
-    count: u32,
-    is_leaf: bool,
-}
-
-/// A position in the tree: a node's number times [`FANOUT`], plus a child's index. [`NONE`] means no position.
-pub(crate) type Lane = u32;
-
-impl Node {
-    fn get(&self, lane: usize) -> Entry {
-        let corner = |corners: &[[f32; FANOUT]; 2]| Vec2::new(corners[0][lane], corners[1][lane]);
-        let layers = Layers { is_in: self.is_in[lane], meets: self.meets[lane] };
-        Entry { extent: Extent { min: corner(&self.min), max: corner(&self.max) }, layers, id: self.ids[lane] }
-    }
-
-    #[inline(always)]
-    fn put(&mut self, lane: usize, Entry { extent: Extent { min, max }, layers, id }: Entry) {
-        (self.min[0][lane], self.min[1][lane], self.max[0][lane], self.max[1][lane]) = (min.x, min.y, max.x, max.y);
-        (self.is_in[lane], self.meets[lane], self.ids[lane]) = (layers.is_in, layers.meets, id);
-    }
-
-    /// A bit for each child whose layers can collide with `layers`. If `layers.is_in` is zero, as it is for a query, a
-    /// child only needs to be in one of `layers.meets`.
-    #[inline(always)]
-    fn in_layers(&self, layers: Layers) -> u64 {
-        let none_of = |lanes: [u32; FANOUT], bits: u32| (u32x8::from(lanes) & u32x8::splat(bits)).simd_eq(u32x8::ZERO);
-        let unmet = if layers.is_in == 0 { u32x8::ZERO } else { none_of(self.meets, layers.is_in) };
-        u64::from(!(none_of(self.is_in, layers.meets) | unmet).to_bitmask() & 0xff)
-    }
-
-    #[inline(always)]
-    fn meeting(&self, Extent { min, max }: Extent, layers: Layers) -> u64 {
-        let along = |axis: usize| {
-            f32x8::from(self.min[axis]).simd_le(f32x8::splat(max[axis]))
-                & f32x8::from(self.max[axis]).simd_ge(f32x8::splat(min[axis]))
-        };
-        u64::from((along(0) & along(1)).to_bitmask()) & self.in_layers(layers)
-    }
-}
 
 /// Where a slot is in the tree, and the box within which it can move without being reinserted.
 #[derive(Clone, Copy)]
@@ -130,9 +24,9 @@ struct Place {
 
 #[derive(Clone, Default)]
 pub(crate) struct RTree {
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     free: Vec<u32>,
-    root: Option<u32>,
+    pub(super) root: Option<u32>,
     places: Vec<Place>,
     /// The number of insertions since the last build. Each makes the tree slightly slower to search.
     insertions: usize,
@@ -241,7 +135,7 @@ impl RTree {
     }
 
     #[inline(always)]
-    fn prefetch_node(&self, number: u32) {
+    pub(super) fn prefetch_node(&self, number: u32) {
         if let Some(node) = self.nodes.get(number as usize) {
             [&node.min, &node.max].into_iter().for_each(|line| prefetch(line, 0));
             [&node.ids, &node.meets].into_iter().for_each(|line| prefetch(line, 0));
@@ -333,154 +227,6 @@ impl RTree {
                 NONE => self.root = Some(self.new_node(false, &[whole, sibling]).id),
                 _ => self.add(parent / FANOUT as u32, sibling),
             }
-        }
-    }
-
-    /// Overwrites `slots` with those whose boxes meet `extent`, and whose layers meet `layers`.
-    pub fn find(&self, extent: Extent, layers: Layers, slots: &mut Vec<u32>) {
-        slots.clear();
-        slots.extend(self.root);
-        // Breadth first, so that siblings are fetched together. Leaves wait at the front of the list.
-        let (mut next, mut leaves) = (0, 0);
-        while let Some(&number) = slots.get(next) {
-            let node = &self.nodes[number as usize];
-            if node.is_leaf {
-                (slots[leaves], leaves) = (number, leaves + 1);
-            } else {
-                let known = slots.len();
-                append(slots, node.meeting(extent, layers), |lane| node.ids[lane]);
-                [known, slots.len() - 1]
-                    .into_iter()
-                    .filter_map(|it| slots.get(it))
-                    .for_each(|&it| self.prefetch_node(it));
-            }
-            next += 1;
-        }
-        slots.truncate(leaves);
-        for leaf in 0..leaves {
-            let node = &self.nodes[slots[leaf] as usize];
-            append(slots, node.meeting(extent, layers), |lane| node.ids[lane]);
-        }
-        slots.drain(..leaves);
-    }
-
-    /// Like [`Self::find`], for several entries at once. Adds `[entry's id, slot]` to `pairs` for each match.
-    pub fn pairs_with(&self, entries: &[Entry], queue: &mut Vec<[u32; 2]>, pairs: &mut Vec<[u32; 2]>) {
-        dispatch(PairsWith { tree: self, entries, queue, pairs });
-    }
-
-    /// Where [`Self::next_matching`] starts.
-    pub fn first_lane(&self) -> Lane {
-        self.root.map_or(NONE, |root| root * FANOUT as u32)
-    }
-
-    /// The next slot from `cursor` whose box passes `is_near`, which must also pass any box around one that does.
-    /// Nodes know their parents, so the search needs no stack.
-    pub fn next_matching(&self, cursor: &mut Lane, is_near: &dyn Fn(Extent) -> bool) -> Option<u32> {
-        loop {
-            let node = self.nodes.get(*cursor as usize / FANOUT)?;
-            let entry = node.get(*cursor as usize % FANOUT);
-            let passes = is_near(entry.extent);
-            if passes && !node.is_leaf {
-                *cursor = entry.id * FANOUT as u32;
-                continue;
-            }
-            while let Some(node) = self.nodes.get(*cursor as usize / FANOUT) {
-                if *cursor % FANOUT as u32 + 1 < node.count {
-                    *cursor += 1;
-                    break;
-                }
-                *cursor = node.parent;
-            }
-            if passes {
-                return Some(entry.id);
-            }
-        }
-    }
-
-    /// Visits slots in roughly ascending order of their boxes' `rank`. A box with an infinite rank is skipped. `visit`
-    /// returns the new `limit`, and boxes that rank above it are skipped too.
-    pub fn search(
-        &self,
-        layers: Layers,
-        mut limit: f64,
-        rank: &dyn Fn([DVec2; 2]) -> f64,
-        visit: &mut dyn FnMut(u32) -> f64,
-    ) {
-        if let Some(root) = self.root {
-            self.descend(root, layers, &mut limit, rank, visit);
-        }
-    }
-
-    fn descend(
-        &self,
-        number: u32,
-        layers: Layers,
-        limit: &mut f64,
-        rank: &dyn Fn([DVec2; 2]) -> f64,
-        visit: &mut dyn FnMut(u32) -> f64,
-    ) {
-        let node = &self.nodes[number as usize];
-        let (mut ranks, mut open) = ([f64::INFINITY; FANOUT], 0);
-        for lane in ones(node.in_layers(layers)) {
-            ranks[lane] = rank(node.get(lane).extent.corners());
-            open |= u64::from(ranks[lane] <= *limit && ranks[lane].is_finite()) << lane;
-        }
-        while let Some(lane) = ones(open).min_by(|&a, &b| ranks[a].total_cmp(&ranks[b])) {
-            open &= !(1 << lane);
-            match node.is_leaf {
-                _ if ranks[lane] > *limit => return,
-                true => *limit = visit(node.ids[lane]),
-                false => self.descend(node.ids[lane], layers, limit, rank, visit),
-            }
-        }
-    }
-}
-
-/// This is a kernel only so that it is compiled with the best available instruction set.
-struct PairsWith<'a> {
-    tree: &'a RTree,
-    entries: &'a [Entry],
-    queue: &'a mut Vec<[u32; 2]>,
-    pairs: &'a mut Vec<[u32; 2]>,
-}
-
-impl Kernel for PairsWith<'_> {
-    type Output = ();
-    const COPIES: Copies = Copies::UpToAvx2;
-
-    #[inline(always)]
-    fn run<S: Simd>(self) {
-        let Self { tree, entries, queue, pairs } = self;
-        let Some(root) = tree.root else { return };
-        queue.clear();
-        queue.extend((0..entries.len() as u32).map(|index| [index, root]));
-        let mut next = 0;
-        while let Some(&[index, number]) = queue.get(next) {
-            if let Some(&[_, later]) = queue.get(next + 12) {
-                tree.prefetch_node(later);
-            }
-            let (entry, node) = (&entries[index as usize], &tree.nodes[number as usize]);
-            let (list, first) = if node.is_leaf { (&mut *pairs, entry.id) } else { (&mut *queue, index) };
-            append(list, node.meeting(entry.extent, entry.layers), |lane| [first, node.ids[lane]]);
-            next += 1;
-        }
-    }
-}
-
-/// Appends an item for each set bit of `lanes`. It writes three at a time and truncates afterwards, since the exit from
-/// so short a loop would be mispredicted.
-#[inline(always)]
-fn append<T>(list: &mut Vec<T>, mut lanes: u64, item: impl Fn(usize) -> T) {
-    let mut length = list.len();
-    loop {
-        list.extend([(); 3].map(|()| {
-            let lane = (lanes | 1 << FANOUT).trailing_zeros() as usize;
-            (length, lanes) = (length + usize::from(lanes != 0), lanes & lanes.wrapping_sub(1));
-            item(lane % FANOUT)
-        }));
-        if lanes == 0 {
-            return list.truncate(length);
         }
     }
 }
