@@ -6,7 +6,7 @@ use super::pose::landing;
 use super::warp::Warp;
 use super::{Form, Origin, Placed, PlacedMap};
 use crate::figure::Figure;
-use crate::geom::{Point, WORLD, pixel_corner, precise, rounded, sum};
+use crate::geom::{Point, WORLD, difference, pixel_at, pixel_corner, precise, rounded, sum};
 use crate::{Mask, TileMap};
 
 impl Origin {
@@ -61,6 +61,17 @@ impl<'a> Form<'a> {
             Self::WarpedMap(warp) => warp.moved(by).map_or(Self::Nothing, Self::WarpedMap),
             Self::Figure(figure) => figure.moved(by).map_or(Self::Nothing, Self::Figure),
         }
+    }
+
+    /// The whole pixels by which a move of `by` shifts this shape's pixels, if it is known to change nothing else.
+    pub(crate) fn shift_after(&self, by: [f32; 2]) -> Option<Point> {
+        if let Self::Figure(figure @ Figure::Circle(circle)) = self {
+            let (shift, center) = (pixel_at(precise(by)), Vec2::from(circle.center()));
+            let is_exact = (center + Vec2::from(by)).as_dvec2() - center.as_dvec2() == pixel_corner(shift);
+            return (is_exact && figure.doubt(by, figure) == 0.0).then_some(shift);
+        }
+        let start = self.corner()?;
+        Some(difference(self.moved(by).corner()?, start))
     }
 
     /// The whole-pixel position of an upright image, whose pixels only ever shift as it moves.

@@ -165,6 +165,10 @@ impl<'a> Cast<'a> {
         }
         // An upright image can reach a pixel by a motion that falls short of it.
         offset = offset.clamp(self.motion.min(DVec2::ZERO), self.motion.max(DVec2::ZERO));
+        // The search has already found those pixels free.
+        if self.targets.figures.all().is_empty() && self.mover.start.shift_after(rounded(offset)) == Some(proposed) {
+            return rounded(offset);
+        }
         let (length, mut back) = (offset.abs().max_element(), 0.0);
         while back < length {
             let nearer = offset * ((length - back) / length);
