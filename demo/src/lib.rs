@@ -19,3 +19,8 @@ pub mod stealth;
 pub mod swarm;
 pub mod terrain;
 pub mod trees;
+
+/// The tutorial's programs are compiled here, since they open a window as the demo does.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tutorial.md")]
+struct Tutorial;

@@ -59,6 +59,11 @@ pub fn use_damaged_level(file: u8, edits: &[(u16, u8)]) -> bool {
 
 fn use_all(level: &Level) {
     level.flaws().for_each(|flaw| _ = checked::<()>(Err(flaw)));
+    let _ = (level.size(), level.images().count(), level.groups().map(|it| it.layers().count()).sum::<usize>());
+    for object in level.objects() {
+        let _ = (object.iid(), object.points().count(), object.tile().map(|tile| tile.properties().count()));
+        assert!(object.properties().all(|(name, _)| object.property(name).is_some()));
+    }
     for layer in level.layers().flat_map(|layer| [Some(layer), layer.auto_tiles()]).flatten() {
         let _ = (checked(layer.quads()), checked(layer.mask(Solid::Visible)));
         for collides in [Collides::Cell, Collides::Shapes, Collides::Art(Solid::Visible)] {

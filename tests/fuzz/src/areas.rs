@@ -40,7 +40,10 @@ impl Area {
         let are_tame = |numbers: &[Number]| numbers.iter().all(|number| number.is_tame());
         match self.other {
             Other::Posed(slot, posture) => {
-                compare(sprites.get(slot).mask.posed(posture.pose()).into(), posture.is_small());
+                let (pose, posed) = (posture.pose(), sprites.get(slot).mask.posed(posture.pose()));
+                assert_eq!(placed.overlap_bounds(posed).is_some(), placed.overlaps(posed));
+                let _ = pose.to_local(pose.to_world([3.5, 2.5]));
+                compare(posed.into(), posture.is_small());
             }
             Other::Circle(center, radius) => {
                 compare(Circle::new(floats(center), radius.get()).into(), radius.is_tame())

@@ -14,6 +14,7 @@ mod worlds;
 
 use arbitrary::{Arbitrary, Unstructured};
 use fastrand::Rng;
+use hitmask::{Mask, Solid};
 use hitmask_tests::laws;
 use masks::Sprites;
 use queries::Buffers;
@@ -29,6 +30,7 @@ enum Call {
     World(worlds::History),
     Walk(walkers::Trip),
     DamagedLevel { file: u8, edits: Vec<(u16, u8)> },
+    DamagedImage(Vec<(u16, u8)>),
     Law { number: u8, seed: u64 },
     Look(sight::Look),
     Area(areas::Area),
@@ -51,7 +53,14 @@ pub fn check(bytes: &[u8]) {
             Call::Area(area) => area.check(&sprites),
             Call::Map(level) => level.check(),
             Call::DamagedLevel { file, edits } => _ = hitmask_tests::use_damaged_level(file, &edits),
+            Call::DamagedImage(edits) => open_damaged_image(&edits),
             Call::Load(load) => load.check(&mut sprites),
         }
     }
+}
+
+fn open_damaged_image(edits: &[(u16, u8)]) {
+    let mut bytes = *include_bytes!("../../maps/sheet.png");
+    edits.iter().for_each(|&(place, byte)| bytes[usize::from(place) % bytes.len()] = byte);
+    let _ = Mask::from_encoded(&bytes, Solid::Visible);
 }

@@ -57,6 +57,8 @@ enum Edit {
     Grow(u8),
     Shrink(u8),
     Trace(u8),
+    Islands([i8; 2], [u8; 2], u8),
+    Convert,
 }
 
 impl Change {
@@ -185,6 +187,22 @@ impl Edit {
                 }
                 mask.clear();
                 outlines.iter().for_each(|outline| mask.draw(outline));
+                old.clone()
+            }
+            Self::Islands(corner, size, max_count) => {
+                let islands =
+                    mask.islands_near(Rect::new(corner.map(i32::from), size.map(u32::from)), max_count.into());
+                let regions = Vec::from_iter(mask.regions().iter().map(|it| (it.bounds(), it.count())));
+                assert!(islands.iter().all(|it| regions.contains(&(it.bounds(), it.to_mask().count()))));
+                assert_eq!(mask.regions_by_sides().iter().map(|region| region.count()).sum::<u64>(), mask.count());
+                old.clone()
+            }
+            Self::Convert => {
+                let rgba = mask.to_rgba([255; 4], [0; 4]);
+                let from_rgba = Mask::from_rgba(mask.width(), mask.height(), &rgba, Solid::Visible).unwrap();
+                let from_rows = Mask::from_bit_rows(&Vec::from_iter(mask.bit_rows())).unwrap();
+                assert_eq!(from_rows.count(), from_rgba.count());
+                *mask = Mask::union([&from_rgba, &*mask]).unwrap();
                 old.clone()
             }
         }

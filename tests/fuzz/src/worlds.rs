@@ -2,7 +2,7 @@
 
 use arbitrary::Arbitrary;
 use fastrand::Rng;
-use hitmask::{Bounce, Circle, Collider, Events, Filter, Walker, World};
+use hitmask::{Bounce, Bounced, Circle, Collider, Events, Filter, Walker, World};
 use hitmask_tests::{CheckedWorld, Habits, Specimen};
 
 use crate::values::{Posture, Vector, floats};
@@ -28,6 +28,17 @@ enum Play {
     Erase(Vector, u8),
     FindRoom(Vector, u8),
     Update,
+    Aim(Vector, Vector),
+    BouncePast(Vector, u8),
+    WalkPast(Vector, u8),
+    DropThrough,
+    Reshape(u8, u16),
+    Transform([i8; 6], [i8; 2]),
+    Teleport(Vector),
+    ForgetPairs,
+    ClearCell([u8; 2]),
+    Reload,
+    Clear,
 }
 
 impl Play {
@@ -59,9 +70,66 @@ impl Play {
                 let by = world.nearest_room(brush(center, radius), 50.0, Filter::ALL);
                 assert!(by.is_none_or(|[x, y]| x.hypot(y) <= 50.001));
             }
-            Self::Update => world.update(&mut Events::new()),
+            Self::Update => update(world),
+            Self::Aim(center, velocity) => {
+                let bounce = Bounce::new(0.5, 0.2);
+                let Bounced { moved, .. } =
+                    world.bounce_shape(brush(center, 13), &mut floats(velocity), bounce, Filter::ALL);
+                assert!(!moved[0].is_nan() && !moved[1].is_nan());
+            }
+            Self::BouncePast(velocity, other) => {
+                let (bounce, filter) = (Bounce::new(1.0, 0.0).with_y_up(), Filter::ALL.except(other % 5));
+                let first = world.bounce_filtered(key, &mut floats(velocity), bounce, filter);
+                assert!(first.is_none_or(|(solid, _)| solid != other % 5));
+            }
+            Self::WalkPast(motion, other) => {
+                let (motion, others) = (floats(motion).map(|along| along.clamp(-500.0, 500.0)), [other % 5]);
+                let surfaces = world.walk_collider_filtered(key, motion, Filter::ALL.except_all(&others));
+                assert!(surfaces.and_then(|it| it.ground).is_none_or(|ground| ground.obstacle != others[0]));
+            }
+            Self::DropThrough => _ = world.drop_through(key),
+            Self::Reshape(kind, seed) => {
+                let shape = Specimen::random(kind % Specimen::KINDS, 30, &mut Rng::with_seed(seed.into())).owned();
+                let _ = (
+                    world.has_room_for(key, shape.clone()),
+                    world.has_room_as(key, Circle::new([0.0; 2], 5.0), Filter::ALL),
+                );
+                world.set_shape(key, Collider::new(shape).into_shape());
+            }
+            Self::Transform(numbers, pivot) => {
+                let [a, b, c, d, x, y] = numbers.map(|number| f32::from(number) / 50.0);
+                world.set_transform_about(key, pivot.map(|it| f32::from(it) / 8.0), [a, b, c, d, 20.0 * x, 20.0 * y]);
+            }
+            Self::Teleport(to) => _ = world.teleport(key, floats(to)),
+            Self::ForgetPairs => {
+                world.forget_pairs(key);
+                assert_eq!(world.touching(key).count(), 0);
+            }
+            Self::ClearCell(cell) => {
+                let cell = cell.map(|along| i32::from(along % 8));
+                let _ = (world.tile_at(key, cell), world.tile_map_mut(key).map(|map| map.set(cell, None)));
+            }
+            Self::Reload => {
+                let saved = postcard::to_stdvec(world).expect("every world can be saved");
+                let mut loaded: World<u8> = postcard::from_bytes(&saved).expect("what was saved can be loaded");
+                let mut events = [Events::new(), Events::new()];
+                world.update(&mut events[0]);
+                loaded.update(&mut events[1]);
+                let [kept, reloaded] = events.each_ref().map(|it| (it.started(), it.stopped(), it.bumps()));
+                assert_eq!(kept, reloaded);
+                *world = loaded;
+            }
+            Self::Clear => world.clear(),
         }
     }
+}
+
+fn update(world: &mut World<u8>) {
+    let (mut events, mut by_impact) = (Events::new(), Vec::new());
+    world.update(&mut events);
+    events.started_by_impact(&mut by_impact);
+    assert_eq!(by_impact.len(), events.started().len());
+    assert!(events.all_strikes().all(|(_, _, strike)| (0.0..=1.0).contains(&strike.t)));
 }
 
 impl History {
