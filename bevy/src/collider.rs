@@ -50,6 +50,8 @@ pub(crate) enum Shared {
     /// An object's shape, and the transform from that to its entity.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     FromLevel(OwnedShape, Affine2),
+    /// The same, for an object that is a mask.
+    PlacedMask(Arc<Mask>, Affine2),
 }
 
 /// The default collider has no area. Give it to a parent to make its descendants one family.
@@ -116,14 +118,18 @@ impl Collider {
 
     /// Returns the mask, or `None` if this collider is not a mask.
     pub fn as_mask(&self) -> Option<&Mask> {
-        if let Shape::Shared(Shared::Mask(mask)) = &self.0 { Some(mask) } else { None }
+        if let Shape::Shared(Shared::Mask(mask) | Shared::PlacedMask(mask, _)) = &self.0 { Some(mask) } else { None }
     }
 
     /// Returns the mask for editing, or `None` if this collider is not a mask.
     ///
     /// The plugin shares the mask, so the first call after each step copies it. [`Dig`](crate::Dig) does not.
     pub fn as_mask_mut(&mut self) -> Option<&mut Mask> {
-        if let Shape::Shared(Shared::Mask(mask)) = &mut self.0 { Some(Arc::make_mut(mask)) } else { None }
+        if let Shape::Shared(Shared::Mask(mask) | Shared::PlacedMask(mask, _)) = &mut self.0 {
+            Some(Arc::make_mut(mask))
+        } else {
+            None
+        }
     }
 
     /// Returns the tile map, or `None` if this collider is not a tile map.
@@ -151,6 +157,7 @@ impl Collider {
             Shape::Rectangle { size } => plain(OwnedShape::rectangle(-size / 2.0, size)),
             #[cfg(any(feature = "tiled", feature = "ldtk"))]
             Shape::Shared(Shared::FromLevel(shape, to_entity)) => LocalShape { shape, to_entity },
+            Shape::Shared(Shared::PlacedMask(mask, to_entity)) => LocalShape { shape: mask.into(), to_entity },
             Shape::Shared(Shared::Mask(mask)) => {
                 let size = UVec2::new(mask.width(), mask.height()).as_vec2();
                 LocalShape::quad(mask, size, -anchor.0 * size)

@@ -1,7 +1,9 @@
 //! Digging in masks and tile maps.
 
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_math::{IRect, IVec2, Isometry2d};
+use bevy_reflect::prelude::*;
 use bevy_sprite::Anchor;
 use hitmask::Filter;
 
@@ -10,7 +12,7 @@ use crate::query::SpatialQueryFilter;
 use crate::space::Space;
 
 /// A command that erases the pixels under a brush from every [`Collider::mask`] and [`Collider::tile_map`], whatever their
-/// transforms. Each that loses pixels gets a [`Dug`]. Like a query, it finds the colliders where they were in the last
+/// transforms, and from a level's objects that collide by their art. Each that loses pixels gets a [`Dug`]. Like a query, it finds the colliders where they were in the last
 /// step, so it misses one that has only just been spawned.
 ///
 /// A [`SpriteCollider`](crate::SpriteCollider) is not dug, since it follows its image. To make a sprite that can be, give
@@ -33,7 +35,8 @@ pub struct Dig {
 }
 
 /// Sent, as a message and to the entity's observers, when a [`Dig`] has erased some of a collider's pixels.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Dug {
     /// The entity whose [`Collider`] has changed.
@@ -59,9 +62,13 @@ impl Dig {
         let (brush, mut dug) = (self.brush.placed(Anchor::CENTER, self.place, space.units), Vec::new());
         let mut targets = Vec::from_iter(space.world.overlapping(brush.shape(), self.filter.core()));
         // The hitmask world borrows each image, so that it is the only owner and need not copy it.
+        let mut frames = EntityHashMap::new();
         targets.retain(|&entity| {
             let has_pixels = |it: &Mut<Collider>| it.as_mask().is_some() || it.as_tile_map().is_some();
             let collider = world.get_mut::<Collider>(entity).filter(has_pixels).map(|mut it| std::mem::take(&mut *it));
+            if let Some(Collider(Shape::Shared(Shared::PlacedMask(_, to_entity)))) = collider {
+                frames.insert(entity, to_entity);
+            }
             collider.is_some_and(|it| space.world.set_shape(entity, it.local_shape(Anchor::CENTER).shape))
         });
         space.world.erase(
@@ -73,8 +80,11 @@ impl Dig {
             let Some((mut collider, placed)) = world.get_mut::<Collider>(entity).zip(space.world.get(entity)) else {
                 continue;
             };
-            let image =
-                placed.mask().cloned().map(Shared::Mask).or_else(|| placed.tile_map().cloned().map(Shared::TileMap));
+            let mask = placed.mask().cloned().map(|mask| match frames.get(&entity) {
+                Some(&to_entity) => Shared::PlacedMask(mask, to_entity),
+                None => Shared::Mask(mask),
+            });
+            let image = mask.or_else(|| placed.tile_map().cloned().map(Shared::TileMap));
             *collider = image.map_or_else(Collider::default, |image| Collider(Shape::Shared(image)));
         }
         dug

@@ -39,7 +39,9 @@ pub mod prelude {
     pub use crate::events::{Bump, CollisionEnd, CollisionStart};
     pub use crate::layers::CollisionLayers;
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    pub use crate::level::{ColliderRole, LevelColliders, LevelFile, LevelInfo, LevelPart, LevelSpawned};
+    pub use crate::level::{
+        ColliderRole, LevelColliders, LevelFile, LevelInfo, LevelPart, LevelSettings, LevelSpawned,
+    };
     pub use crate::markers::{ColliderDisabled, CollidesWithFamily, OneWay, Sensor, SpriteCollider, Swept, Turning};
     pub use crate::placement::Teleported;
     pub use crate::plugin::{HitmaskPlugin, HitmaskSystems};

@@ -94,10 +94,10 @@ pub struct Sensor;
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct Turning;
 
-/// Lets an entity, and its descendants, collide with the rest of its family.
+/// Lets a collider, and its descendants, collide with the rest of its family.
 ///
 /// A *family* is a collider and all the colliders below it in the hierarchy. Its members do not collide with each other,
-/// so a sword never hits the knight who holds it. An entity with this component starts a family of its own. So does a
+/// so a sword never hits the knight who holds it. A collider with this component starts a family of its own. So does a
 /// [`Walker`](crate::Walker) or a [`Bouncer`](crate::Bouncer), which can therefore stand on its parent. A body's
 /// own descendants never block it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]

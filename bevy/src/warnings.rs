@@ -14,12 +14,12 @@ use crate::markers::{Sensor, SpriteCollider, Swept};
 use crate::space::Space;
 
 pub(crate) fn of_missing_parts(
-    bodiless: Query<NameOrEntity, (With<Walker>, Without<Collider>, Without<SpriteCollider>)>,
+    bodiless: Query<NameOrEntity, (Or<(With<Walker>, With<Bouncer>)>, Without<Collider>, Without<SpriteCollider>)>,
     undrawn: Query<NameOrEntity, (With<SpriteCollider>, Without<Sprite>, Without<Collider>)>,
     mut are_told: Local<[bool; 2]>,
 ) {
     if let Some(name) = bodiless.iter().next().filter(|_| !std::mem::replace(&mut are_told[0], true)) {
-        warn!("{name} has a Walker, which stays still until it has a Collider or a SpriteCollider");
+        warn!("{name} has a Walker or a Bouncer, which stays still until it has a Collider or a SpriteCollider");
     }
     if let Some(name) = undrawn.iter().next().filter(|_| !std::mem::replace(&mut are_told[1], true)) {
         warn!("{name} has a SpriteCollider, which hits nothing until it has a Sprite");
@@ -32,10 +32,11 @@ pub(crate) fn of_solid_bullets(
         (Without<Sensor>, Without<Walker>, Without<Bouncer>),
     >,
     walkers: Query<(Ref<Walker>, Option<&CollisionLayers>)>,
+    new: Query<(), Or<(Added<Walker>, Added<Swept>)>>,
     mut is_told: Local<bool>,
     mut kinds: Local<HashSet<CollisionLayers>>,
 ) {
-    if *is_told || walkers.is_empty() || bullets.is_empty() {
+    if *is_told || walkers.is_empty() || bullets.is_empty() || new.is_empty() {
         return;
     }
     kinds.clear();

@@ -87,10 +87,10 @@ pub enum Error {
     #[non_exhaustive]
     LevelPart { part: String, cause: Box<Error> },
 
-    /// A level contains something that cannot be positioned exactly.
+    /// A part of a level cannot be made into what was asked for. `remedy` says what to do.
     #[error("{reason}: {remedy}")]
     #[non_exhaustive]
-    Unplaceable { reason: String, remedy: &'static str },
+    Unplaceable { reason: String, remedy: &'static str, kind: ErrorKind },
 
     /// An image or a map could not be read or decoded.
     #[error("{reason}")]
@@ -171,8 +171,7 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::File { cause, .. } | Self::LevelPart { cause, .. } => cause.kind(),
-            Self::Unreadable { kind, .. } => *kind,
-            Self::Unplaceable { .. } => ErrorKind::Malformed,
+            Self::Unreadable { kind, .. } | Self::Unplaceable { kind, .. } => *kind,
             Self::TooLarge { .. } | Self::HitMapTooLarge { .. } | Self::MapTooLarge { .. } => ErrorKind::TooLarge,
             Self::BadGrid { cell, .. } | Self::BadCell { cell, .. } if !cell.contains(&0) => ErrorKind::TooLarge,
             Self::BadGrid { .. }

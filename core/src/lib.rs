@@ -16,7 +16,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Keep colliders under your own keys, with layers, events and queries | [`World`] |
-//! | Collide with a level of tiles | [`TileMap`] |
+//! | Collide with a level of tiles | [`TileMap`], and `Level` for the files of Tiled and LDtk |
 //! | Make, cut, edit or trace a mask | [`Mask`] |
 //! | Test two shapes, or one against a list | [`Placed`], [`Posed`] for rotation and scale, or any other [`Shape`] |
 //! | Test one sprite against many copies of another | [`HitMap`] |

@@ -1,4 +1,4 @@
-//! Sorting, with one copy of the algorithm for each type of item. A copy for each call took a tenth of the build.
+//! Sorting, with one copy of the algorithm for each type of item. A copy for each call would slow the build.
 
 use std::cmp::Ordering;
 

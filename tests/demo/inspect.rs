@@ -184,8 +184,9 @@ fn a_large_image_starts_fitted_and_its_size_on_screen_is_bounded() {
 fn a_maps_solid_pixels_cover_exactly_its_art() {
     for (file, layer) in [("finite.tmx", Some("near")), ("infinite.tmx", None)] {
         let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/maps").join(file);
-        let mut game =
-            Game::new(Box::new(demo::inspect::InspectLevel::new(&path, layer, &|path| std::fs::read(path)).unwrap()));
+        let rules = demo::own_map::Rules { layers: Vec::from_iter(layer.map(String::from)), ..Default::default() };
+        let scene = demo::inspect::InspectLevel::with_rules(&path, &rules, &|path| std::fs::read(path));
+        let mut game = Game::new(Box::new(scene.unwrap()));
         let background = [[30, 34, 44]];
         let clear = pixels_in(&game, &background);
         game.step(&Input::tap(Button::ShowModel));

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 
-use super::step::LastStep;
+use super::carrier::LastStep;
 
 /// Moves the entity by its `velocity`, bouncing off solid colliders until it comes to rest.
 ///
@@ -37,15 +37,15 @@ pub struct Bouncer {
     pub restitution: f32,
     /// The coefficient of friction. The body stays on a slope whose gradient is less than this.
     pub friction: f32,
-    /// A rebound that is slower than this many pixels a step is dropped, if the restitution is under 1. Keep it above the
-    /// speed that gravity adds in a step. The default is 1.
+    /// A rebound that is slower than this many pixels a second is dropped, if the restitution is under 1. Keep it above
+    /// the speed that gravity adds in a step. The default is 64, which is one pixel in each of Bevy's fixed steps.
     pub rest_speed: f32,
 }
 
 impl Bouncer {
     /// Creates a bouncer at rest.
     pub fn new(restitution: f32, friction: f32) -> Self {
-        Self { velocity: Vec2::ZERO, restitution, friction, rest_speed: 1.0 }
+        Self { velocity: Vec2::ZERO, restitution, friction, rest_speed: 64.0 }
     }
 
     /// Sets its velocity.
@@ -54,8 +54,8 @@ impl Bouncer {
         Self { velocity, ..self }
     }
 
-    pub(super) fn core(self) -> hitmask::Bounce {
-        hitmask::Bounce::new(self.restitution, self.friction).with_rest_speed(self.rest_speed)
+    pub(super) fn core(self, seconds: f32) -> hitmask::Bounce {
+        hitmask::Bounce::new(self.restitution, self.friction).with_rest_speed(self.rest_speed * seconds)
     }
 }
 

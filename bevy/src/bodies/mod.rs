@@ -1,6 +1,7 @@
 //! Bodies, which the plugin moves: characters that walk, and things that bounce.
 
 mod bouncer;
+mod carrier;
 mod settings;
 mod step;
 mod surfaces;

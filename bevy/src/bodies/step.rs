@@ -3,47 +3,19 @@
 use std::cmp::Reverse;
 
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine2, Vec2};
+use bevy_math::Vec2;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
 use hitmask::Filter;
 
 use super::bouncer::Bouncer;
+use super::carrier::{Carrier, LastStep};
 use super::surfaces::Surfaces;
 use super::walker::Walker;
 use crate::hierarchy::{Ancestry, Descendants};
 use crate::markers::Turning;
 use crate::placement::Placement;
 use crate::space::{Space, flipped};
-
-/// A body that is put back this near to where it was, in pixels, is put exactly there, so that rounding does not add up.
-const ROUNDING: f32 = 1.0 / 64.0;
-
-/// How a body's last step ended.
-#[derive(Component, Clone, Copy, Default)]
-pub(crate) struct LastStep {
-    /// Its origin, in pixels.
-    origin: Vec2,
-    carrier: Option<Carrier>,
-}
-
-/// The nearest ancestor of a body that moves its ground too, and where that was.
-#[derive(Clone, Copy)]
-struct Carrier {
-    entity: Entity,
-    global: Affine2,
-    has_turning_ground: bool,
-}
-
-impl Carrier {
-    /// Where `point` would be without the part of the carrier's move that the ground passes on.
-    fn undo(self, point: Vec2, now: Affine2) -> Vec2 {
-        match self.has_turning_ground {
-            true => (self.global * now.inverse()).transform_point2(point),
-            false => point - (now.translation - self.global.translation),
-        }
-    }
-}
 
 pub(crate) fn step(
     mut space: ResMut<Space>,
@@ -70,21 +42,20 @@ pub(crate) fn step(
             continue;
         };
         let placed = placement.origin;
-        // If its ground moved with its parent, the ground will carry it. It must not take that move from its parent too.
-        if let Some(carrier) = last.carrier.filter(|_| !placement.has_jumped)
-            && let now = ancestry.global(carrier.entity)
-            && now != carrier.global
-            && ancestry.lineage(entity).any(|it| it == carrier.entity)
+        if !placement.has_jumped
+            && let Some(origin) = last.uncarried(entity, placement.global.translation, space.units, &ancestry)
         {
-            let origin = space.units.to_pixels(carrier.undo(placement.global.translation, now));
-            placement.origin = if origin.abs_diff_eq(last.origin, ROUNDING) { last.origin } else { origin };
+            placement.origin = origin;
             placement.send(space, entity);
         }
         let solids = Filter::ALL.matching(|other| ancestry.lineage(other).all(|it| it != entity));
         let start = space.world.position(entity).unwrap_or_default();
         let (ground, is_walker) = match kind {
             (Some((walker, surfaces)), _) => (walk(space, entity, seconds, solids, walker, surfaces), true),
-            (None, Some(bouncer)) => (bounce(space, entity, seconds, solids, bouncer), false),
+            (None, Some(bouncer)) => {
+                let rules = bounce(space, entity, seconds, solids, bouncer);
+                (ancestry.parent(entity).and_then(|_| space.world.support(entity, rules, solids)), false)
+            }
             (None, None) => continue,
         };
         let end = Vec2::from(space.world.position(entity).unwrap_or_default());
@@ -106,10 +77,7 @@ pub(crate) fn step(
             });
         }
         let ancestry = transforms.p0();
-        let carrier = ground.and_then(|ground| {
-            let entity = ancestry.lineage(entity).skip(1).find(|&own| ancestry.lineage(ground).any(|it| it == own))?;
-            Some(Carrier { entity, global: ancestry.global(entity), has_turning_ground: turning.contains(ground) })
-        });
+        let carrier = ground.and_then(|ground| Carrier::of(entity, ground, turning.contains(ground), &ancestry));
         *last = LastStep { origin, carrier };
     }
 }
@@ -136,19 +104,19 @@ fn walk(
     touched.ground.map(|ground| ground.obstacle)
 }
 
-/// Returns what it struck from above.
+/// Returns the rules by which it bounced.
 fn bounce(
     space: &mut Space,
     entity: Entity,
     seconds: f32,
     solids: Filter<Entity, impl Fn(Entity) -> bool>,
     mut bouncer: Mut<Bouncer>,
-) -> Option<Entity> {
-    let wanted = space.units.to_pixels(bouncer.velocity * seconds).to_array();
+) -> hitmask::Bounce {
+    let (wanted, rules) = (space.units.to_pixels(bouncer.velocity * seconds).to_array(), bouncer.core(seconds));
     let mut motion = wanted;
-    let strike = space.world.bounce_filtered(entity, &mut motion, bouncer.core(), solids);
+    space.world.bounce_filtered(entity, &mut motion, rules, solids);
     if motion != wanted && seconds > 0.0 {
         bouncer.velocity = space.units.to_units(motion) / seconds;
     }
-    strike.filter(|(_, strike)| strike.normal[1] < 0.0).map(|(solid, _)| solid)
+    rules
 }

@@ -6,8 +6,8 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 
+use super::carrier::LastStep;
 use super::settings::Settings;
-use super::step::LastStep;
 use super::surfaces::Surfaces;
 
 /// A kinematic character controller. It moves the entity by its `velocity`, sliding along walls, following slopes and

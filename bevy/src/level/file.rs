@@ -11,14 +11,15 @@ use bevy_asset::{Asset, AssetLoader, AssetPath, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
 use hitmask::Level;
+use serde::{Deserialize, Serialize};
 
 /// A map from Tiled (feature `tiled`) or a project from LDtk (feature `ldtk`), as an asset. Give its handle to
 /// [`LevelColliders`](crate::LevelColliders).
+///
+/// The files of its images are loaded with it, and kept, since a rule may ask for their pixels.
 #[derive(Asset, TypePath, Debug)]
 pub struct LevelFile {
     level: Level<'static>,
-    /// In LDtk, each level's layers are in that level's own coordinates.
-    pub(super) is_ldtk: bool,
     /// Differs each time that any level is loaded.
     pub(super) version: u64,
 }
@@ -30,22 +31,45 @@ impl LevelFile {
     }
 }
 
+/// Settings for loading a [`LevelFile`].
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_hitmask::prelude::*;
+///
+/// fn load(assets: &AssetServer) -> Handle<LevelFile> {
+///     let with_project = |settings: &mut LevelSettings| settings.project = Some("game.tiled-project".into());
+///     assets.load_builder().with_settings(with_project).load("maps/cave.tmx")
+/// }
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LevelSettings {
+    /// The asset path of a Tiled project. Without it, a property that still has its class's default is missing, because
+    /// Tiled does not store it in the map.
+    pub project: Option<PathBuf>,
+}
+
 /// The contents of each file that has been read, or why it could not be.
 type Files = BTreeMap<PathBuf, Result<Arc<[u8]>, String>>;
 
 /// It claims no extensions, so that a crate that draws the same files can.
 #[derive(TypePath)]
-pub(super) struct Loader;
+pub(super) struct Loader {
+    /// Whether a level may name files outside the asset folder. Bevy does not check that for files that a loader reads.
+    pub allows_unapproved: bool,
+}
 
 impl AssetLoader for Loader {
     type Asset = LevelFile;
-    type Settings = ();
+    type Settings = LevelSettings;
     type Error = BevyError;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        _: &(),
+        settings: &LevelSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<LevelFile, BevyError> {
         static VERSIONS: AtomicU64 = AtomicU64::new(0);
@@ -55,22 +79,24 @@ impl AssetLoader for Loader {
         let mut files = Files::from([(path.components().collect(), Ok(bytes.into()))]);
         // A level cannot wait for a file, so it is opened again once those that it asked for have arrived.
         loop {
-            let (level, wanted) = open(&path, files.clone());
+            let (level, wanted) = open(&path, settings, files.clone());
             if wanted.is_empty() {
-                let is_ldtk = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ldtk"));
-                return Ok(LevelFile { level: level?, is_ldtk, version: VERSIONS.fetch_add(1, Ordering::Relaxed) });
+                return Ok(LevelFile { level: level?, version: VERSIONS.fetch_add(1, Ordering::Relaxed) });
             }
             for path in wanted {
-                let bytes =
-                    context.read_asset_bytes(AssetPath::from_path_buf(path.clone()).with_source(source.clone())).await;
-                files.insert(path, bytes.map(Arc::from).map_err(|error| error.to_string()));
+                let asset = AssetPath::from_path_buf(path.clone()).with_source(source.clone());
+                let bytes = match asset.is_unapproved() && !self.allows_unapproved {
+                    true => Err("it is outside the asset folder, which UnapprovedPathMode does not allow".into()),
+                    false => context.read_asset_bytes(asset).await.map_err(|error| error.to_string()),
+                };
+                files.insert(path, bytes.map(Arc::from));
             }
         }
     }
 }
 
 /// Opens a level from `files`, and lists the others that it needs. Those include its images, which a rule may ask for.
-fn open(path: &Path, files: Files) -> (Result<Level<'static>, hitmask::Error>, Vec<PathBuf>) {
+fn open(path: &Path, settings: &LevelSettings, files: Files) -> (Result<Level<'static>, hitmask::Error>, Vec<PathBuf>) {
     let (asked, known) = (Arc::new(Mutex::new(Vec::new())), Vec::from_iter(files.keys().cloned()));
     let noted = Arc::clone(&asked);
     let level = Level::open_with(path, move |path: &Path| match files.get(path) {
@@ -80,6 +106,11 @@ fn open(path: &Path, files: Files) -> (Result<Level<'static>, hitmask::Error>, V
             Err(io::ErrorKind::NotFound.into())
         }
     });
+    let level = match &settings.project {
+        #[cfg(feature = "tiled")]
+        Some(project) => level.and_then(|level| level.with_project(project)),
+        _ => level,
+    };
     let mut wanted = Vec::from_iter(level.iter().flat_map(Level::images));
     wanted.append(&mut asked.lock().unwrap_or_else(PoisonError::into_inner));
     wanted.sort_unstable();

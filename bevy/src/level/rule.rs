@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use bevy_asset::Handle;
+use bevy_camera::visibility::Visibility;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use hitmask::{Collides, Layer, LevelObject, LevelTile, Property};
 
 use super::file::LevelFile;
-use super::spawn::Spawned;
 
 /// Spawns a level's colliders as children of its entity, once the file has loaded, and again whenever it changes.
 ///
@@ -33,11 +33,17 @@ use super::spawn::Spawned;
 /// }
 /// ```
 #[derive(Component, Clone)]
-#[require(Transform, Spawned)]
-#[cfg_attr(feature = "debug-plugin", require(bevy_camera::visibility::Visibility))]
+#[require(Transform, Visibility, Spawned)]
 pub struct LevelColliders {
     pub(super) file: Handle<LevelFile>,
     pub(super) rule: Arc<dyn Fn(LevelPart) -> ColliderRole + Send + Sync>,
+}
+
+/// The version of the file that a level's entities are from, and those entities.
+#[derive(Component, Default)]
+pub(super) struct Spawned {
+    pub version: Option<u64>,
+    pub entities: Vec<Entity>,
 }
 
 impl LevelColliders {

@@ -1,18 +1,19 @@
 //! Spawns the entities of a level.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_log::error;
 use bevy_math::{Affine2, Quat, Vec2};
+use bevy_reflect::prelude::*;
 use bevy_sprite::Anchor;
 use bevy_transform::components::Transform;
 use hitmask::{Collides, Error, Layer, LevelObject, Property, Solid};
 
 use super::file::LevelFile;
-use super::rule::{ColliderRole, LevelColliders, LevelPart};
+use super::rule::{ColliderRole, LevelColliders, LevelPart, Spawned};
 use crate::collider::{Collider, Shape, Shared};
 use crate::markers::{OneWay, Sensor};
 use crate::space::flipped;
@@ -23,8 +24,13 @@ use crate::space::flipped;
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LevelInfo {
+    /// The path of the layer, or of the object's layer. Give it to [`Level::layer`](hitmask::Level::layer) to look up the
+    /// class and the properties of a tile that has been hit.
+    pub layer: String,
     /// The object's id, or `None` for a layer.
     pub id: Option<u32>,
+    /// LDtk's own unique name for an entity.
+    pub iid: Option<String>,
     /// Its class, which is empty if it has none.
     pub class: String,
     /// Its properties, including those that it inherits.
@@ -33,18 +39,12 @@ pub struct LevelInfo {
 
 /// Triggered on an entity with [`LevelColliders`] each time that its children have been spawned. Wait for it before you
 /// spawn a hero who would otherwise fall.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LevelSpawned {
     /// The level's entity.
     pub entity: Entity,
-}
-
-/// The version of the file that a level's entities are from, and those entities.
-#[derive(Component, Default)]
-pub(super) struct Spawned {
-    version: Option<u64>,
-    entities: Vec<Entity>,
 }
 
 pub(super) fn follow_files(
@@ -63,14 +63,10 @@ pub(super) fn follow_files(
         let Some(file) = file else { continue };
         let mut spawner =
             Spawner { commands: commands.reborrow(), root, rule: &*level.rule, entities: &mut spawned.entities };
-        let groups = Vec::from_iter(file.level().groups().filter(|_| file.is_ldtk));
-        for layer in file.level().layers() {
-            let group = groups
-                .iter()
-                .rfind(|group| layer.path().strip_prefix(group.path()).is_some_and(|rest| rest.starts_with('/')));
-            spawner.layer(layer, group.map_or(Vec2::ZERO, |group| group.position().into()));
-        }
-        file.level().flaws().for_each(|flaw| error!("{flaw}"));
+        let mut errors = Vec::from_iter(file.level().layers().flat_map(|layer| spawner.layer(layer)));
+        errors.extend(file.level().flaws());
+        // A flaw is also the error of each call that needs that part.
+        BTreeSet::from_iter(errors.iter().map(Error::to_string)).iter().for_each(|error| error!("{error}"));
         commands.trigger(LevelSpawned { entity: root });
     }
 }
@@ -83,36 +79,32 @@ struct Spawner<'a, 'w, 's> {
 }
 
 impl Spawner<'_, '_, '_> {
-    /// `offset` is in the level's pixels, with y down.
-    fn layer(&mut self, layer: Layer, offset: Vec2) {
-        let log = |result: Result<(), Error>| result.unwrap_or_else(|error| error!("{error}"));
-        if layer.has_tiles() {
-            log(self.tiles(layer, offset));
-        } else if layer.has_image() {
-            log(self.image(layer, offset));
-        }
-        layer.objects().for_each(|object| log(self.object(object, offset)));
+    fn layer(&mut self, layer: Layer) -> Vec<Error> {
+        // This is in the level's pixels, with y down.
+        let offset = Vec2::from(layer.world_offset());
+        let own = match layer {
+            _ if layer.has_tiles() => self.tiles(layer, offset),
+            _ if layer.has_image() => self.image(layer, offset),
+            _ => Ok(()),
+        };
+        own.err().into_iter().chain(layer.objects().filter_map(|object| self.object(object, offset).err())).collect()
     }
 
     fn tiles(&mut self, layer: Layer, offset: Vec2) -> Result<(), Error> {
-        // The first pass makes the solid map, and finds out which other roles are needed.
-        let (mut roles, mut used, mut next) = (vec![ColliderRole::Solid(Collides::Nothing)], false, 0);
-        while let Some(&wanted) = roles.get(next) {
+        // Making the solid map asks about every tile, and so finds which other maps are needed.
+        let mut used = Vec::new();
+        for kind in [ColliderRole::Solid, ColliderRole::OneWay, ColliderRole::Sensor].map(|it| it(Collides::Nothing)) {
+            if !matches!(kind, ColliderRole::Solid(_)) && !used.contains(&discriminant(&kind)) {
+                continue;
+            }
             let map = layer.tile_map(|tile| {
                 let role = (self.rule)(LevelPart { layer, tile: Some(tile), object: None });
-                let collides = collides(role);
-                if collides != Collides::Nothing && roles.iter().all(|known| discriminant(known) != discriminant(&role))
-                {
-                    roles.push(role);
-                }
-                let is_wanted = discriminant(&role) == discriminant(&wanted) && collides != Collides::Nothing;
-                used |= is_wanted;
-                if is_wanted { collides } else { Collides::Nothing }
+                used.extend((collides(role) != Collides::Nothing).then(|| discriminant(&role)));
+                if discriminant(&role) == discriminant(&kind) { collides(role) } else { Collides::Nothing }
             })?;
-            if std::mem::take(&mut used) {
-                self.spawn(layer.name(), info_of(layer), at(offset, layer), wanted, Some(Collider::tile_map(map)));
+            if used.contains(&discriminant(&kind)) {
+                self.spawn(layer.name(), info_of(layer), at(offset, layer), kind, Some(Collider::tile_map(map)));
             }
-            next += 1;
         }
         Ok(())
     }
@@ -124,7 +116,8 @@ impl Spawner<'_, '_, '_> {
             Collides::Art(solid) => Some(Collider::mask(layer.mask(solid)?)),
             _ => Some(Collider::mask(layer.mask(Solid::Visible)?)),
         };
-        self.spawn(layer.name(), info_of(layer), at(offset + Vec2::from(layer.position()), layer), role, collider);
+        let place = (at(offset + Vec2::from(layer.position()), layer), Anchor::TOP_LEFT);
+        self.spawn(layer.name(), info_of(layer), place, role, collider);
         Ok(())
     }
 
@@ -137,10 +130,18 @@ impl Spawner<'_, '_, '_> {
             let to_level = Affine2::from_cols_array(&placed.transform());
             let from_object = Affine2 { translation: to_level.translation - position, ..to_level };
             let to_entity = Affine2::from_angle(-angle) * Affine2::from_scale(Vec2::new(1.0, -1.0)) * from_object;
-            Collider(Shape::Shared(Shared::FromLevel(placed.into_shape(), to_entity)))
+            Collider(Shape::Shared(match placed.mask() {
+                Some(mask) => Shared::PlacedMask(mask.clone(), to_entity),
+                None => Shared::FromLevel(placed.into_shape(), to_entity),
+            }))
         });
-        let info =
-            LevelInfo { id: Some(object.id()), class: object.class().into(), properties: owned(object.properties()) };
+        let info = LevelInfo {
+            layer: object.layer().path().into(),
+            id: Some(object.id()),
+            iid: object.iid().map(String::from),
+            class: object.class().into(),
+            properties: owned(object.properties()),
+        };
         let transform = at(offset + position, object.layer()).with_rotation(Quat::from_rotation_z(angle));
         self.spawn(object.name(), info, transform, role, collider);
         Ok(())
@@ -151,15 +152,14 @@ impl Spawner<'_, '_, '_> {
         &mut self,
         name: &str,
         info: LevelInfo,
-        transform: Transform,
+        place: impl Bundle,
         role: ColliderRole,
         collider: Option<Collider>,
     ) {
         if role == ColliderRole::Ignored {
             return;
         }
-        let mut entity =
-            self.commands.spawn((Name::new(name.to_owned()), transform, Anchor::TOP_LEFT, ChildOf(self.root)));
+        let mut entity = self.commands.spawn((Name::new(name.to_owned()), place, ChildOf(self.root)));
         entity.insert_if(OneWay, || matches!(role, ColliderRole::OneWay(_)));
         entity.insert_if(Sensor, || matches!(role, ColliderRole::Sensor(_)));
         if let Some(collider) = collider {
@@ -181,7 +181,13 @@ fn at(position: Vec2, layer: Layer) -> Transform {
 }
 
 fn info_of(layer: Layer) -> LevelInfo {
-    LevelInfo { id: None, class: layer.class().into(), properties: owned(layer.properties()) }
+    LevelInfo {
+        layer: layer.path().into(),
+        id: None,
+        iid: None,
+        class: layer.class().into(),
+        properties: owned(layer.properties()),
+    }
 }
 
 fn owned<'a>(properties: impl Iterator<Item = (&'a str, &'a Property)>) -> BTreeMap<String, Property> {

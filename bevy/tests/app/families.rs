@@ -36,7 +36,9 @@ fn a_family_collides_with_itself_only_if_asked() {
     assert_eq!(pairs(&mut game), 0);
     game.entity(knight).insert(ColliderDisabled);
     assert_eq!(pairs(&mut game), 0);
-    game.entity(knight).remove::<(Collider, ColliderDisabled)>();
+    game.entity(knight).insert(Disabled);
+    assert_eq!(pairs(&mut game), 0);
+    game.entity(knight).remove::<(Collider, ColliderDisabled, Disabled)>();
     assert_eq!(pairs(&mut game), 1);
     game.entity(room).insert(Collider::default());
     assert_eq!(pairs(&mut game), 0);

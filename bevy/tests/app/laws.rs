@@ -78,6 +78,24 @@ fn a_walker_is_carried_once_by_a_moving_relative() {
 }
 
 #[test]
+fn a_bouncer_is_carried_once_by_a_moving_relative() {
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mut game, root, scale) = scaled_game(rng);
+        let ship = game.spawn((Collider::rectangle(120.0, 10.0), ChildOf(root)));
+        let ball = game.spawn((Collider::circle(4.0), Bouncer::new(0.0, 1.0), at(3.4, 9.1), ChildOf(ship)));
+        // With no gravity it lies on the deck, but never strikes it.
+        let (speed, gravity) = (4.0 * rng.f32() - 2.0, [0.0, 20.0 / scale][rng.usize(..2)]);
+        for frame in 0..60_u8 {
+            game.move_to(ship, speed * f32::from(frame.saturating_sub(3)), 0.0);
+            game.entity(ball).get_mut::<Bouncer>().unwrap().velocity.y -= gravity;
+            game.update();
+            assert!((game.position(ball).x - 3.4).abs() < 1.0, "seed {seed}, frame {frame}: {}", game.position(ball));
+        }
+    }
+}
+
+#[test]
 fn no_body_escapes_a_closed_room_or_gains_speed() {
     for seed in 0..8 {
         let rng = &mut Rng::with_seed(seed);

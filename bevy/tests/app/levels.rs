@@ -102,10 +102,40 @@ fn a_map_spawns_by_the_rule_and_again_when_it_changes() {
 
 #[test]
 fn each_level_of_a_project_lies_in_its_place() {
-    let (mut game, _) = game_with(&[("world.ldtk", PROJECT)]);
-    game.spawn(LevelColliders::new(load(&game, "world.ldtk"), rule));
+    for name in ["world.ldtk", "world.json"] {
+        let (mut game, _) = game_with(&[(name, PROJECT)]);
+        game.spawn(LevelColliders::new(load(&game, name), rule));
+        run_until(&mut game, |world| world.resource::<Spawns>().0 == 1);
+        assert_eq!(game.picture([0.0, 0.0], [5, 3], 2.0), "..... ...#. .....");
+        assert_eq!(game.world_mut().query::<&LevelInfo>().single(game.world()).unwrap().layer, "Cave/Walls");
+    }
+}
+
+#[test]
+fn a_project_gives_its_defaults_and_an_objects_mask_can_be_dug() {
+    let project = r#"{"propertyTypes": [{"type": "class", "name": "exit",
+        "members": [{"name": "locked", "type": "bool", "value": true}]}]}"#;
+    let map = r#"<map orientation="orthogonal" width="3" height="2" tilewidth="2" tileheight="2"><objectgroup>
+        <object id="1" type="exit" x="1" y="2"><polyline points="0,0 4,0 8,0"/></object></objectgroup></map>"#;
+    let (mut game, _) = game_with(&[("maps/a.tmx", map), ("game.tiled-project", project)]);
+    let with_project = |settings: &mut LevelSettings| settings.project = Some("game.tiled-project".into());
+    let file = game.world().resource::<AssetServer>().load_builder().with_settings(with_project).load("maps/a.tmx");
+    game.spawn(LevelColliders::new(file, rule));
     run_until(&mut game, |world| world.resource::<Spawns>().0 == 1);
-    assert_eq!(game.picture([0.0, 0.0], [5, 3], 2.0), "..... ...#. .....");
+    let info = game.world_mut().query::<&LevelInfo>().single(game.world()).unwrap();
+    assert_eq!(info.properties["locked"], Property::Bool(true));
+
+    assert_eq!(game.picture([0.0, -1.0], [10, 1], 1.0), "##########");
+    Dig::new(Collider::rectangle(2.0, 9.0), Vec2::new(4.0, 0.0)).apply(game.world_mut());
+    assert_eq!(game.picture([0.0, -1.0], [10, 1], 1.0), "###..#####");
+}
+
+#[test]
+fn a_level_cannot_name_a_file_outside_the_assets() {
+    let (mut game, _) = game_with(&[("a.tmx", &map("1,0,0,0,0,0")), ("../sets/set.tsx", SET)]);
+    game.spawn(LevelColliders::new(load(&game, "a.tmx"), rule));
+    let lines = logged(|| run_until(&mut game, |world| world.resource::<Spawns>().0 == 1));
+    assert!(!lines.is_empty() && lines.iter().all(|line| line.contains("outside the asset folder")), "{lines:?}");
 }
 
 #[test]

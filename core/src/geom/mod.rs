@@ -18,8 +18,8 @@ pub(crate) use extent::{Extent, round_down};
 pub use hit::{Contact, Strike};
 pub(crate) use octagon::Octagon;
 pub(crate) use point::{
-    Point, WORLD, difference, nearest_and_value, nearest_whole, pixel_at, pixel_center, pixel_corner, precise, rounded,
-    saturate, sum, widen,
+    Point, WORLD, clamped, difference, nearest_and_value, nearest_whole, pixel_at, pixel_center, pixel_corner, precise,
+    rounded, saturate, sum, widen,
 };
 pub use rect::Rect;
 pub(crate) use segment::{Foot, Segment};

@@ -72,3 +72,10 @@ pub(crate) fn pixel_at(point: DVec2) -> Point {
     };
     [floor(point.x), floor(point.y)]
 }
+
+/// Unlike a float's own `clamp`, it is two instructions, and gives `low` for NaN.
+#[inline(always)]
+pub(crate) fn clamped<T: PartialOrd>(value: T, low: T, high: T) -> T {
+    let raised = if value > low { value } else { low };
+    if raised < high { raised } else { high }
+}

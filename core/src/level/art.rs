@@ -8,7 +8,7 @@ use image::ImageFormat;
 
 use super::document::{Document, Image, MaskKey, SetKind, TileRef, TileSet};
 use super::files::{Read, damaged, in_file, unplaceable};
-use crate::mask::file::{decode_rgba, io_error};
+use crate::mask::file::{decode_rgba, io_error, unreadable};
 use crate::{Error, ErrorKind, Mask, Rect, Solid};
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,10 @@ impl<'a> Art<'a> {
         let known = masks().get(&key).cloned();
         known.unwrap_or_else(|| {
             let mask = make();
-            masks().insert(key, mask.clone());
+            // A file that could not be read may arrive later.
+            if !mask.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Io)) {
+                masks().insert(key, mask.clone());
+            }
             mask
         })
     }
@@ -95,7 +98,7 @@ impl<'a> Art<'a> {
                 let rect = Rect::new(part.position, [side(part.size[0], width), side(part.size[1], height)]);
                 match whole.bitmap.frame().holds(rect.pixels()) {
                     true => Ok((image, rect)),
-                    false => Err(in_file(&image.path, Error::OutsideImage { rect, width, height })),
+                    false => Err(in_file(&image.path, unreadable(Error::OutsideImage { rect, width, height }))),
                 }
             }
         }

@@ -1,12 +1,13 @@
 //! What a level holds, whichever editor it came from. Every reader fills this.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::DVec2;
 
-use super::files::{in_file, in_part, unplaceable};
+use super::files::{in_file, in_part, misused, unplaceable};
 use super::property::{Properties, Property};
 use crate::{Error, Mask, Rect, Solid, Tile};
 
@@ -27,7 +28,7 @@ pub(super) struct Document {
     pub sets: Vec<Result<TileSet, Error>>,
     /// The default properties of each class.
     pub classes: BTreeMap<String, Properties>,
-    /// Each image, or part of one, that has been made into a mask. Failures are kept too, so no file is read twice.
+    /// Each image, or part of one, that has been made into a mask. So is a failure to decode one.
     pub masks: Mutex<HashMap<MaskKey, Result<Arc<Mask>, Error>>>,
 }
 
@@ -45,7 +46,21 @@ pub(super) struct LayerData {
     pub position: DVec2,
     pub size: [u32; 2],
     pub z_index: u32,
+    /// The place of its LDtk level in the world.
+    pub world_offset: DVec2,
+    pub draw_order: DrawOrder,
     pub content: Content,
+}
+
+/// The order in which a layer's tiles or objects are drawn.
+#[derive(Clone, Copy, Default)]
+pub(super) enum DrawOrder {
+    #[default]
+    AsListed,
+    /// Objects, by their y.
+    TopDown,
+    /// Cells, row by row. The signs say which way x and y run.
+    Rows([i64; 2]),
 }
 
 pub(super) enum Content {
@@ -172,13 +187,20 @@ pub(super) struct TileData {
     pub first_frame: Option<u32>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Image {
     /// Its file, or the file that it is embedded in.
     pub path: Arc<std::path::Path>,
     /// In base 64.
     pub embedded: Option<Arc<str>>,
     pub transparent: Option<[u8; 3]>,
+}
+
+/// An embedded image is looked up for each of its tiles, so its text is not hashed.
+impl Hash for Image {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.path, self.embedded.as_ref().map(|text| text.len()), self.transparent).hash(state);
+    }
 }
 
 #[derive(Clone, Default)]
@@ -280,6 +302,10 @@ impl LayerData {
         Self { name: name.into(), path, is_visible: true, ..Self::default() }
     }
 
+    pub fn flaw(&self) -> Option<&Error> {
+        if let Content::Flawed { error, .. } = &self.content { Some(error) } else { None }
+    }
+
     pub fn has_tiles(&self) -> bool {
         matches!(self.content, Content::Tiles(_) | Content::Flawed { has_tiles: true, .. })
     }
@@ -289,7 +315,7 @@ impl LayerData {
             Content::Tiles(tiles) => Ok(tiles),
             Content::Flawed { error, .. } => Err(error.clone()),
             Content::Group(_) | Content::Objects(_) | Content::Image(_) => {
-                Err(unplaceable("it is a group, an object layer or an image layer", "name a tile layer"))
+                Err(misused("it is a group, an object layer or an image layer", "name a tile layer"))
             }
         }
     }

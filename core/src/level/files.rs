@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::Error;
 use crate::mask::file::{io_error, unreadable};
+use crate::{Error, ErrorKind};
 
 /// Gives the bytes of a file.
 pub(super) type Read<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
@@ -47,5 +47,14 @@ pub(super) fn damaged(cause: impl Display) -> Error {
 }
 
 pub(super) fn unplaceable(reason: impl Into<String>, remedy: &'static str) -> Error {
-    Error::Unplaceable { reason: reason.into(), remedy }
+    Error::Unplaceable { reason: reason.into(), remedy, kind: ErrorKind::Malformed }
+}
+
+/// For a call that does not suit its layer.
+pub(super) fn misused(reason: &str, remedy: &'static str) -> Error {
+    Error::Unplaceable { reason: reason.into(), remedy, kind: ErrorKind::InvalidInput }
+}
+
+pub(super) fn too_large(reason: String, remedy: &'static str) -> Error {
+    Error::Unplaceable { reason, remedy, kind: ErrorKind::TooLarge }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::files::damaged;
 use crate::Error;
 
-/// No coordinate or size in a level may be larger. It is the limit for a polygon's vertices.
+/// No coordinate or size in a level may be larger, so that each fits in `i32`.
 const MAX_NUMBER: f64 = 1e9;
 
 pub(super) fn parse(text: &str) -> Result<Value, Error> {

@@ -1,11 +1,12 @@
 //! Levels from the Tiled and LDtk editors.
 //!
-//! A reader for each format (`tiled`, `ldtk`) fills one `document`. Opening decodes no cells and no images: that is left
-//! to the calls that make colliders (`tile_map`, `outline`, `art`).
+//! A reader for each format (`tiled`, `ldtk`) fills one `document`. Opening reads no images, and leaves cells that are
+//! stored as text as they are. Those are decoded by the calls that make colliders (`tile_map`, `outline`, `art`).
 #![cfg_attr(not(all(feature = "tiled", feature = "ldtk")), allow(dead_code, reason = "each reader fills only a part"))]
 
 mod art;
 mod collides;
+mod decoded;
 mod document;
 mod files;
 mod handles;
@@ -17,7 +18,6 @@ mod object_collider;
 #[cfg(feature = "tiled")]
 mod open_tiled;
 mod outline;
-mod placed;
 mod placing;
 mod property;
 mod quads;
@@ -33,7 +33,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub use collides::Collides;
-use document::{Content, Document, SetKind};
+use document::{Content, Document, LayerData, SetKind};
 use files::resolved;
 use handles::Source;
 pub use handles::{Layer, LevelObject, LevelTile};
@@ -120,17 +120,21 @@ impl<'r> Level<'r> {
     /// Finds a layer or a group by its name, or by `group/name` if several have that name.
     ///
     /// # Errors
-    /// [`Error::File`], if `name` does not match exactly one layer, or that layer is damaged.
+    /// [`Error::File`], if `name` does not match exactly one layer, or that layer is damaged. A group is damaged if all
+    /// its layers are, as when the file of an LDtk level is missing.
     pub fn layer(&self, name: &str) -> Result<Layer<'_>, Error> {
         let layers = &self.document.layers;
         let place = names::find(layers, name, "layer", &|_| true).map_err(|cause| self.document.blame(cause))?;
-        match &layers[place].content {
-            Content::Flawed { error, .. } => Err(self.document.blame_layer(&layers[place], error.clone())),
-            _ => Ok(self.source().layer(&layers[place..])),
+        let count = if let Content::Group(count) = layers[place].content { count } else { 0 };
+        let mut leaves = layers[place..=place + count].iter().filter(|it| !matches!(it.content, Content::Group(_)));
+        match leaves.next().and_then(LayerData::flaw).filter(|_| leaves.all(|it| it.flaw().is_some())) {
+            Some(error) => Err(self.document.blame_layer(&layers[place], error.clone())),
+            None => Ok(self.source().layer(&layers[place..])),
         }
     }
 
-    /// Every object from Tiled or entity from LDtk, in the file's order. Hidden ones are included.
+    /// Every object from Tiled or entity from LDtk, in the file's order. Hidden ones are included. A damaged layer has
+    /// none, and is among the [`flaws`](Self::flaws).
     pub fn objects(&self) -> impl Iterator<Item = LevelObject<'_>> {
         self.layers().flat_map(Layer::objects)
     }
@@ -143,6 +147,11 @@ impl<'r> Level<'r> {
     /// One of the map's own properties.
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.document.inherited(&self.document.class, [&self.document.properties], name)
+    }
+
+    /// All the map's own properties, sorted by name.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &Property)> {
+        self.document.all_inherited(&self.document.class, [&self.document.properties])
     }
 
     /// The files of its images, each once and in sorted order. They are named as `open_with`'s closure is asked for them,
@@ -164,8 +173,8 @@ impl<'r> Level<'r> {
         BTreeSet::from_iter(files.map(|image| resolved(&image.path))).into_iter()
     }
 
-    /// What went wrong with the tile sets, layers and objects that could not be read. Each error is also returned by
-    /// the call that needs that part, so use this only to check a whole level at once.
+    /// What went wrong with the tile sets, layers and objects that could not be read when the level was opened. Damaged
+    /// cells and images are not among these: they are found by the call that makes a collider from them.
     pub fn flaws(&self) -> impl Iterator<Item = Error> {
         self.document.flaws().into_iter()
     }

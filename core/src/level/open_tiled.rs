@@ -55,22 +55,10 @@ fn open(path: &Path, name: &str, solid: Solid, read: Read<'_>) -> Result<TileMap
         _ => Err(error),
     });
     let (art, layer) = (Art { document, read }, &document.layers[place.map_err(|cause| document.blame(cause))?]);
-    let map = tile_map::build(art, layer, &mut |_| Collides::Art(solid), Loading::EveryTile(solid));
-    map.and_then(|map| check_exact(art, layer, solid).map(|()| map)).map_err(|cause| document.blame(cause))
-}
-
-/// Refuses a layer whose pixels depend on how the editor rounds.
-fn check_exact(art: Art, layer: &LayerData, solid: Solid) -> Result<(), Error> {
-    let (tiles, remedy) = (layer.tiles()?, "open it with Level, which rounds it");
-    if layer.position != layer.position.round() {
-        return Err(unplaceable(format!("its offset of {} is not in whole pixels", layer.position), remedy));
+    if layer.has_tiles() && layer.position != layer.position.round() {
+        let reason = format!("its offset of {} is not in whole pixels", layer.position);
+        return Err(document.blame(unplaceable(reason, tile_map::USE_LEVEL)));
     }
-    for &id in tiles.used.get().into_iter().flatten() {
-        let tile = tiles.numbering.find(id)?;
-        let (set, size) = (art.document.set(tile)?, |tile| art.part(tile, solid).map(|(_, part)| part.size));
-        if set.size_in_layer(size(tile)?, tiles.cell) != size(art.shown(tile))? {
-            return Err(unplaceable(format!("tile {} of {:?} is scaled", tile.id, set.name), remedy));
-        }
-    }
-    Ok(())
+    tile_map::build(art, layer, &mut |_| Collides::Art(solid), Loading::EveryTile(solid))
+        .map_err(|it| document.blame(it))
 }

@@ -34,7 +34,7 @@ pub enum Property {
     Object(u32),
     /// A point from LDtk: the centre of its cell, in pixels.
     Point([f32; 2]),
-    /// Several values.
+    /// Several values. The empty entries of an array from LDtk are left out.
     List(Vec<Property>),
     /// A value that has members.
     Class {

@@ -4,7 +4,7 @@ use super::{Mask, check_inside};
 use crate::bitmap::Bitmap;
 use crate::{Error, Rect};
 
-/// Each frame has a few hundred bytes of overhead, so cutting a huge image into tiny cells would exhaust memory.
+/// Each frame has over a kilobyte of overhead, so cutting a huge image into tiny cells would exhaust memory.
 const MAX_FRAMES: u64 = 1 << 20;
 
 /// The layout of a sprite sheet whose cells are all the same size. Pass it to [`Mask::frames`].

@@ -7,7 +7,7 @@ use super::exact::{Exact, Pair, exact, plain};
 use super::linear::SavedLinear;
 use crate::Walker;
 use crate::geom::precise;
-use crate::world::bouncer::Rebound;
+use crate::world::bouncer::{Bouncer, Rebound};
 use crate::world::character::Character;
 use crate::world::family::Attachment;
 use crate::world::members::Member;
@@ -53,12 +53,13 @@ struct SavedTrail {
 struct SavedRebound {
     speed: Exact<f32>,
     settling: bool,
+    end: Pair,
 }
 
 impl SavedBody {
     /// `None` if the collider has nothing of this.
-    pub fn of(Member { now, attachment, trail, rebound, .. }: &Member) -> Option<Self> {
-        let has_any = now.character.is_some() || attachment.is_some() || trail.is_some() || rebound.is_some();
+    pub fn of(Member { now, attachment, trail, bouncer, .. }: &Member) -> Option<Self> {
+        let has_any = now.character.is_some() || attachment.is_some() || trail.is_some() || bouncer.is_some();
         (has_any || now.is_sensor() || now.is_turning()).then(|| Self {
             sensor: now.is_sensor(),
             turning: now.is_turning(),
@@ -73,7 +74,11 @@ impl SavedBody {
                 solids: trail.solids.clone(),
                 bumped: trail.bumped.clone(),
             }),
-            rebound: rebound.map(|it| SavedRebound { speed: Exact(it.speed), settling: it.is_settling }),
+            rebound: bouncer.map(|Bouncer { rebound, end, .. }| SavedRebound {
+                speed: Exact(rebound.speed),
+                settling: rebound.is_settling,
+                end: exact(end),
+            }),
         })
     }
 
@@ -92,7 +97,11 @@ impl SavedBody {
             points.into_iter().for_each(|point| trail.pass(plain(point)));
             trail
         });
-        member.rebound = self.rebound.map(|it| Rebound { speed: it.speed.0, is_settling: it.settling });
+        member.bouncer = self.rebound.map(|it| Bouncer {
+            rebound: Rebound { speed: it.speed.0, is_settling: it.settling },
+            end: plain(it.end),
+            rest: None,
+        });
     }
 }
 

@@ -1,6 +1,6 @@
 //! Saves a tile map as its tiles, its compressed cells, and the masks of any partly erased cells.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,9 @@ const COMPRESSION_LEVEL: u32 = 3;
 
 /// A cell takes one byte for its orientation plus one (zero if it is empty), and four for its tile's index.
 const CELL_BYTES: usize = 5;
+
+/// A level numbers the tiles that it uses consecutively from this index on, so a map has no more gaps.
+const MAX_GAPS: usize = 1 << 16;
 
 /// A map has a class for each power of four that a tile can span, in cells.
 const MAX_SIZE_CLASSES: u64 = 18;
@@ -70,7 +73,8 @@ pub(super) enum SavedMap {
         origin: [i32; 2],
         cells: Bytes,
         dug: Vec<(u32, SavedMask)>,
-        has_gaps: bool,
+        /// The index of each of `tiles`, if only some were loaded with the map.
+        indices: Option<Vec<u32>>,
         stacks: Vec<SavedStack>,
     },
 }
@@ -100,17 +104,27 @@ impl SavedMap {
                 stacks[number].places.push(place);
             }
         }
-        let (tiles, tile_offsets) = (map.tiles.iter().map(SavedMask::of).collect(), map.tile_offsets.to_vec());
+        let is_loaded = |&index: &u32| !map.has_gaps || *map.tiles.mask(index as usize) != Mask::default();
+        let indices = Vec::from_iter((0..map.tiles.len() as u32).filter(is_loaded));
+        let tiles = indices.iter().map(|&index| SavedMask::of(map.tiles.mask(index as usize))).collect();
+        let tile_offsets = match map.has_gaps {
+            true => indices.iter().filter_map(|&index| map.tile_offsets.get(index as usize).copied()).collect(),
+            false => map.tile_offsets.to_vec(),
+        };
         let (cell_size, Rect { position: first_cell, size }, origin) = (map.cell_size(), map.cells(), map.origin());
-        let (cells, has_gaps) = (Bytes::compressed(&cells, COMPRESSION_LEVEL), map.has_gaps);
-        match has_gaps || !stacks.is_empty() {
-            true => Self::V2 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug, has_gaps, stacks },
+        let (cells, indices) = (Bytes::compressed(&cells, COMPRESSION_LEVEL), map.has_gaps.then_some(indices));
+        match map.has_gaps || !stacks.is_empty() {
+            true => Self::V2 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug, indices, stacks },
             false => Self::V1 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug },
         }
     }
 
     fn stacks(&self) -> &[SavedStack] {
         if let Self::V2 { stacks, .. } = self { stacks } else { &[] }
+    }
+
+    fn indices(&self) -> Option<&[u32]> {
+        if let Self::V2 { indices, .. } = self { indices.as_deref() } else { None }
     }
 
     /// Checks that `maps` and `other_bytes` together are within the limit on memory.
@@ -141,6 +155,11 @@ impl SavedMap {
         let masks = tiles.iter().chain(dug.iter().map(|(_, mask)| mask));
         let masks = limit::total(masks.map(|mask| Ok(mask.bytes()?[0] + size_of::<Stamp>() as u64)))?;
         let stacks = self.stacks().len() as u64 * mask_bytes(cell_size[0].into(), cell_size[1].into());
+        // Each tile of a stack is drawn over the whole cell, so it counts toward the limit although it is not kept.
+        let layers: u64 = self.stacks().iter().map(|stack| stack.tiles.len() as u64).sum();
+        let stacks = stacks
+            .saturating_add(layers.saturating_mul(u64::from(cell_size[0]) * u64::from(cell_size[1]) / 64))
+            .min(u64::MAX / 2);
         Ok(masks + stacks + columns * rows * size_of::<u32>() as u64)
     }
 
@@ -164,22 +183,24 @@ impl SavedMap {
         let (Self::V1 { tiles, size, cells, .. } | Self::V2 { tiles, size, cells, .. }) = self;
         let cells = cells.inflated(size[0] as usize * size[1] as usize * CELL_BYTES, "cells")?;
         let mut orientations = vec![0; tiles.len()];
+        let place =
+            |index: u32| self.indices().map_or(index as usize, |all| all.binary_search(&index).unwrap_or(usize::MAX));
         for &[orientation, ref index @ ..] in cells.as_chunks::<CELL_BYTES>().0 {
-            if let (1..=8, Some(used)) = (orientation, orientations.get_mut(u32::from_le_bytes(*index) as usize)) {
+            if let (1..=8, Some(used)) = (orientation, orientations.get_mut(place(u32::from_le_bytes(*index)))) {
                 *used |= 1 << (orientation - 1);
             }
         }
         for &(index, ..) in self.stacks().iter().flat_map(|stack| &stack.tiles) {
-            orientations.get_mut(index as usize).into_iter().for_each(|used| *used = u8::MAX);
+            orientations.get_mut(place(index)).into_iter().for_each(|used| *used = u8::MAX);
         }
         Ok(orientations)
     }
 
     pub fn load(mut self) -> Result<TileMap, Refusal> {
         self.check()?;
-        let (has_gaps, stacks) = match &mut self {
-            Self::V1 { .. } => (false, Vec::new()),
-            Self::V2 { has_gaps, stacks, .. } => (*has_gaps, std::mem::take(stacks)),
+        let (indices, stacks) = match &mut self {
+            Self::V1 { .. } => (None, Vec::new()),
+            Self::V2 { indices, stacks, .. } => (indices.take(), std::mem::take(stacks)),
         };
         let (Self::V1 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug, .. }
         | Self::V2 { tiles, tile_offsets, cell_size, first_cell, size, origin, cells, dug, .. }) = self;
@@ -188,10 +209,14 @@ impl SavedMap {
         }
         let length = size[0] as usize * size[1] as usize * CELL_BYTES;
         let cells = cells.inflated(length, "cells")?;
-        let layout = Layout { cell: cell_size, cells: Rect::new(first_cell, size), origin, tile_offsets, has_gaps };
+        let layout =
+            Layout { cell: cell_size, cells: Rect::new(first_cell, size), origin, tile_offsets, has_gaps: false };
         let load = |(index, tile): (usize, SavedMask)| tile.load().map_err(|cause| format!("tile {index}: {cause}"));
         let tiles: Vec<_> = tiles.into_iter().enumerate().map(load).collect::<Result<_, _>>()?;
-        let mut map = TileMap::laid_out(tiles, layout)?;
+        let mut map = match indices {
+            Some(indices) => with_gaps(tiles, &indices, layout)?,
+            None => TileMap::laid_out(tiles, layout)?,
+        };
         let cell_at = |place: u32| [place % size[0].max(1), place / size[0].max(1)].map(i64::from);
         for (place, &[orientation, ref index @ ..]) in (0..).zip(cells.as_chunks::<CELL_BYTES>().0) {
             if let Some(orientation) = orientation.checked_sub(1) {
@@ -219,4 +244,19 @@ impl SavedMap {
         }
         Ok(map)
     }
+}
+
+/// An empty map whose tiles, and their offsets in `layout`, have these indices.
+fn with_gaps(tiles: Vec<Mask>, indices: &[u32], layout: Layout) -> Result<TileMap, Refusal> {
+    if [tiles.len(), layout.tile_offsets.len()] != [indices.len(); 2] || !indices.is_sorted_by(|a, b| a < b) {
+        return Err("a map's indices must ascend, with one for each tile and for each offset".into());
+    }
+    let length = indices.last().map_or(0, |&last| u64::from(last) + 1);
+    if length > (MAX_GAPS + indices.len()) as u64 {
+        return Err(format!("a map's {} tiles leave over {MAX_GAPS} indices unused", indices.len()).into());
+    }
+    let mut tile_offsets = vec![[0, 0]; length as usize];
+    indices.iter().zip(&layout.tile_offsets).for_each(|(&index, &offset)| tile_offsets[index as usize] = offset);
+    let tiles = BTreeMap::from_iter(indices.iter().copied().zip(tiles));
+    Ok(TileMap::laid_out(tiles, Layout { tile_offsets, has_gaps: true, ..layout })?)
 }

@@ -185,7 +185,7 @@ impl SavedScene {
             let start_kind = saved.start_shape.map_or(kind.clone(), shape);
             let at_start = collider(start_kind, saved.start, saved.start_linear.map_or(linear, SavedLinear::load));
             let now = collider(kind, saved.position, linear);
-            let mut member = Member { at_start, now, attachment: None, trail: None, rebound: None };
+            let mut member = Member { at_start, now, attachment: None, trail: None, bouncer: None };
             saved.body.unwrap_or_default().add_to(&mut member);
             member
         };

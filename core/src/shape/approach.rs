@@ -57,7 +57,7 @@ impl Raster<'_> {
             // The centres of a box's pixels are at least half a pixel inside it.
             Source::Mask(mask) => crossing(mask.bitmap.sketch(), center + 0.5, motion, mover.half - 0.5),
             Source::Form(Form::Warped(warp)) | Source::Cached(PixelCache { form: Form::Warped(warp), .. }) => {
-                let to_image = warp.to_image();
+                let to_image = warp.to_image;
                 let stretch = (to_image.x_axis * to_image.x_axis + to_image.y_axis * to_image.y_axis).map(f64::sqrt);
                 let reach = (to_image.abs() * mover.half).min(stretch * mover.radius) + stretch / 1024.0;
                 crossing(warp.image().bitmap.sketch(), warp.sample_of(center), to_image * motion, reach)

@@ -11,7 +11,7 @@ use super::Placed;
 use crate::Polygon;
 use crate::bitmap::sketch::{BOXES, Sketch};
 use crate::figure::{Figure, THIN_RADIUS};
-use crate::geom::{Segment, pixel_center, precise};
+use crate::geom::{Segment, clamped, pixel_center, precise};
 use crate::simd::{Copies, Kernel, Simd, dispatch};
 
 /// Within this distance of the mask's corner, `f32` is accurate to well under [`MARGIN`] pixels.
@@ -161,13 +161,6 @@ impl Kernel for &Convex<'_> {
         }
         boxes.judge(hits, misses)
     }
-}
-
-/// Unlike `f32::clamp`, it is two instructions, and gives `low` for NaN.
-#[inline(always)]
-fn clamped(value: f32, low: f32, high: f32) -> f32 {
-    let raised = if value > low { value } else { low };
-    if raised < high { raised } else { high }
 }
 
 /// The nearest whole number, for a value under 2²².

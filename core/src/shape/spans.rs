@@ -8,7 +8,7 @@ use std::array::from_fn;
 use glam::DVec2;
 
 use crate::bitmap::slab::{SLAB_ROWS, Slab};
-use crate::geom::{Segment, nearest_and_value};
+use crate::geom::{Segment, clamped, nearest_and_value};
 use crate::simd::{Copies, Kernel, Simd};
 
 /// The margins below hold for a round figure that lies within this distance of the slab, and of the origin.
@@ -70,8 +70,8 @@ impl Kernel for &mut ClipToRound<'_> {
         }
         let mut doubts = [0; SLAB_ROWS];
         for row in 0..SLAB_ROWS {
-            let (before, is_left_near) = columns_before(centers[0][row] - halves[0][row]);
-            let (reached, is_right_near) = columns_before(centers[1][row] + halves[1][row]);
+            let (before, is_left_near) = columns_left_of(centers[0][row] - halves[0][row]);
+            let (reached, is_right_near) = columns_left_of(centers[1][row] + halves[1][row]);
             let is_met = (squares[0][row] > -SQUARE_MARGIN) | (squares[1][row] > -SQUARE_MARGIN);
             let is_grazed = (squares[0][row] < SQUARE_MARGIN) | (squares[1][row] < SQUARE_MARGIN);
             let doubt = all_if(is_met & (is_grazed | is_left_near | is_right_near));
@@ -138,17 +138,10 @@ pub(super) fn downward(Segment { start, end }: Segment) -> [DVec2; 2] {
 
 /// The columns left of `x`, and whether one is too near to call.
 #[inline(always)]
-fn columns_before(x: f64) -> (u64, bool) {
+fn columns_left_of(x: f64) -> (u64, bool) {
     let (count, column) = nearest_and_value(clamped(x, 0.0, 63.0));
     let bit = 1_u64 << (count & 63);
     ((bit - 1) | bit & all_if(column < x), (x - column).abs() < COLUMN_MARGIN)
-}
-
-/// Unlike `f64::clamp`, it is two instructions, and gives `low` for NaN.
-#[inline(always)]
-fn clamped(value: f64, low: f64, high: f64) -> f64 {
-    let raised = if value > low { value } else { low };
-    if raised < high { raised } else { high }
 }
 
 #[inline(always)]

@@ -16,7 +16,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use super::Disc;
+use super::disc::Disc;
 use super::patches::{Patches, Walls};
 use crate::bits::low_bits;
 use crate::geom::{Segment, nearest_and_value, nearest_whole, pixel_at};

@@ -4,10 +4,12 @@
 //! `patches` reads the walls only where those reach, records what is seen, and at the end adds the walls that show.
 
 mod beams;
+mod disc;
 mod patches;
 
 use std::f64::consts::TAU;
 
+use disc::Disc;
 use glam::DVec2;
 use patches::Patches;
 pub(crate) use patches::Walls;
@@ -94,28 +96,6 @@ impl Sight {
             beams::sweep(disc, [self.heading.into(), self.width.into()], &mut patches, walls);
         }
         patches.finish(walls, view)
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Disc {
-    eye: DVec2,
-    radius: f64,
-}
-
-impl Disc {
-    /// The columns `left..right` of a row whose centres are inside.
-    #[inline(always)]
-    fn chord(self, row: i64) -> [i64; 2] {
-        let down = row as f64 + 0.5 - self.eye.y;
-        let (squared, center) = (self.radius * self.radius - down * down, self.eye.x - 0.5);
-        if squared < 0.0 {
-            return [0, 0];
-        }
-        // The square root may be rounded across a centre, so the nearest one is tested.
-        let is_inside = |column: i64| (column as f64 - center).powi(2) <= squared;
-        let [left, right] = [center - squared.sqrt(), center + squared.sqrt()].map(crate::geom::nearest_whole);
-        [left + i64::from(!is_inside(left)), right + i64::from(is_inside(right))]
     }
 }
 

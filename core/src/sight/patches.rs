@@ -1,6 +1,6 @@
 //! The slabs of the world that sight has reached: their walls, and what is seen of them.
 
-use super::Disc;
+use super::disc::Disc;
 use crate::bitmap::slab::{SLAB_ROWS, Slab, bounds_of_words, is_clear};
 use crate::bits::low_bits;
 use crate::geom::{Bounds, Point, difference, pixel_at};

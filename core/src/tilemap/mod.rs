@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use occupancy::Occupancy;
 use pages::Pages;
-pub(crate) use stacks::Stack;
+pub(crate) use tile::Stack;
 pub use tile::Tile;
 use tile_list::TileList;
 
@@ -25,7 +25,7 @@ use crate::geom::{Bounds, Point, difference, saturate, sum, widen};
 use crate::{Error, Mask, Rect};
 
 const MAX_SIDE: u64 = 1 << 16;
-const MAX_CELLS: u64 = 1 << 26;
+pub(crate) const MAX_CELLS: u64 = 1 << 26;
 
 /// A grid of tiles that collides pixel by pixel, so a level's art can be its collider.
 ///

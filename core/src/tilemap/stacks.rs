@@ -1,11 +1,9 @@
 //! Cells that show parts of several tiles, as LDtk's do where tiles are stacked or lie off the grid.
 
+use super::tile::Stack;
 use super::{Stamp, TileMap};
 use crate::geom::{Bounds, Point, difference, sum, widen};
 use crate::{Error, Mask, Tile};
-
-/// Tiles from the bottom up, each with the offset of its top-left corner from the cell's. They are cut to the cell.
-pub(crate) type Stack = Vec<(Tile, [i32; 2])>;
 
 struct Part<'a> {
     mask: &'a Mask,

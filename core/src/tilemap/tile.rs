@@ -77,3 +77,6 @@ impl Tile {
         if self.is_flipped[1] { mask.flipped_y() } else { mask }
     }
 }
+
+/// Tiles from the bottom up, each with the offset of its top-left corner from the cell's. They are cut to the cell.
+pub(crate) type Stack = Vec<(Tile, [i32; 2])>;

@@ -3,6 +3,10 @@
 use glam::DVec2;
 
 use crate::Strike;
+use crate::geom::precise;
+
+/// A surface whose normal has at least this much of "up" in it is ground.
+const GROUND: f64 = 0.3;
 
 /// How a body bounces, for [`World::bounce`](crate::World::bounce).
 ///
@@ -68,6 +72,10 @@ impl Bounce {
         if self.is_y_up { DVec2::Y } else { DVec2::NEG_Y }
     }
 
+    pub(super) fn is_ground(self, normal: [f32; 2]) -> bool {
+        precise(normal).dot(self.up()) >= GROUND
+    }
+
     /// Whether a body is too slow to have rebounded.
     pub(super) fn is_slow(self, velocity: DVec2) -> bool {
         self.restitution < 1.0 && velocity.length() < self.rest_speed.into()
@@ -108,6 +116,8 @@ impl Rebound {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bouncer {
     pub rebound: Rebound,
+    /// Where its last bounce left it. If it is elsewhere now, the game has moved it.
+    pub end: [f32; 2],
     pub rest: Option<Rest>,
 }
 

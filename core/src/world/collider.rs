@@ -107,7 +107,8 @@ impl Collider {
         self.placed(position, linear)
     }
 
-    /// Returns its shape, in its own coordinates, and discards the rest.
+    /// For the Bevy plugin: its shape, in its own coordinates.
+    #[doc(hidden)]
     pub fn into_shape(self) -> OwnedShape {
         OwnedShape(self.body.shape)
     }
@@ -199,6 +200,12 @@ impl Collider {
     /// Its rectangle, in its own coordinates, if it has one.
     pub fn rect(&self) -> Option<Rect> {
         if let Kind::Rect(rect) = self.body.shape { Some(rect).filter(|&rect| rect != Rect::default()) } else { None }
+    }
+
+    /// Its corner and its size, in its own coordinates, if it was made by [`OwnedShape::rectangle`], as a level's
+    /// rectangles are.
+    pub fn rectangle(&self) -> Option<([f32; 2], [f32; 2])> {
+        if let Kind::Box(corner, size) = self.body.shape { Some((corner, size)) } else { None }
     }
 
     /// Its circle, in its own coordinates, if it has one.

@@ -42,12 +42,12 @@ impl Slots {
     fn angle_turned(&self, slot: u32) -> f64 {
         let (Some((_, before)), now) = (self.earlier_parts(slot), &self.placements[slot as usize]) else { return 0.0 };
         let angle = match (before.given, now.given) {
+            _ if before.matrix.determinant() * now.matrix.determinant() <= 0.0 => 0.0,
             (Linear::Pose { rotation: from, .. }, Linear::Pose { rotation: to, .. }) => f64::from(to) - f64::from(from),
-            _ if before.matrix.determinant() * now.matrix.determinant() > 0.0 => {
+            _ => {
                 let (from, to) = (before.matrix.x_axis, now.matrix.x_axis);
                 libm::atan2(from.perp_dot(to), from.dot(to))
             }
-            _ => 0.0,
         };
         let angle = if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI };
         if angle.is_finite() { angle } else { 0.0 }

@@ -7,19 +7,26 @@ use glam::DVec2;
 
 use super::body::{Body, Placement};
 use super::curve::Curve;
+use super::found::Found;
+use super::gather::Gathering;
 use super::pairs::Meeting;
+use super::path::PIXEL_SLACK;
 use super::slots::Slots;
 use crate::Strike;
 use crate::geom::{precise, rounded};
 use crate::motion::facing::opposing;
+use crate::motion::strikes::Cast;
 use crate::motion::{cast, contact};
 use crate::pool::{Pooled, pooled};
-use crate::shape::{Form, meet};
+use crate::shape::{Form, Move, meet};
 
 /// The most that turning moves a point in one step, and the most radians in one, which matters in small units.
 const LONGEST_STEP: f64 = 0.5;
 const WIDEST_STEP: f64 = 1.0 / 128.0;
 const MAX_STEPS: f64 = 65_536.0;
+
+/// How far a shape is moved back from its strike, to be cast again among all that is there.
+const RUN_UP: f64 = 3.0;
 
 /// Placements that are kept for the memory of their polygons, by the number of vertices.
 #[derive(Default)]
@@ -28,7 +35,14 @@ struct Spares(rustc_hash::FxHashMap<usize, Vec<Placement>>);
 pooled!(Spares);
 
 /// Adds both sides of each meeting of `mover` and `other`. `was_pair` says whether the last update reported the two.
-pub(super) fn find(slots: &Slots, [mover, other]: [u32; 2], was_pair: bool, meetings: &mut Vec<Meeting>) {
+/// `neighbours` has at least the colliders near the mover's path.
+pub(super) fn find(
+    slots: &Slots,
+    [mover, other]: [u32; 2],
+    neighbours: &[u32],
+    was_pair: bool,
+    meetings: &mut Vec<Meeting>,
+) {
     if kept_apart(slots, mover, other) || kept_apart(slots, other, mover) {
         return;
     }
@@ -50,7 +64,10 @@ pub(super) fn find(slots: &Slots, [mover, other]: [u32; 2], was_pair: bool, meet
             && !slots.counts_overlap([mover, other], &ends)
             && meet::overlaps(&ends()[0], &ends()[1])
     };
-    first_impact(&mut pair, inside.is_some()).into_iter().filter(|it| !only_grazes(it)).for_each(report);
+    first_impact(&mut pair, inside.is_some(), &|shape, way| seamless_normal(slots, other, neighbours, shape, way))
+        .into_iter()
+        .filter(|it| !only_grazes(it))
+        .for_each(report);
     pair.into_iter().for_each(|poser| spares.0.entry(poser.vertices).or_default().push(poser.placement));
 }
 
@@ -62,8 +79,27 @@ fn kept_apart(slots: &Slots, mover: u32, solid: u32) -> bool {
     trails.get(mover).is_some_and(|it| trails.names(&it.bumped, solid) || !is_bullet && trails.names(&it.solids, solid))
 }
 
+/// The normal where `shape` has just met `other` while going this `way`, if that is one of several pixel colliders at rest,
+/// which act as one mask.
+fn seamless_normal(slots: &Slots, other: u32, neighbours: &[u32], shape: &Form, way: DVec2) -> Option<[f32; 2]> {
+    let (area, mut near) = (shape.bounds().grown([PIXEL_SLACK as i64; 2]), Found::new());
+    let is_joined = |&it: &u32| slots.body(it).has_pixels() && !slots.is_moving(it) && area.may_meet(slots.bounds(it));
+    near.slots.extend(neighbours.iter().copied().filter(is_joined));
+    if near.slots.len() < 2 || !near.slots.contains(&other) {
+        return None;
+    }
+    let approach = Move::by(shape.moved(rounded(-RUN_UP * way)), rounded(2.0 * RUN_UP * way));
+    let gathering = Gathering::at_rest(slots, &near.slots);
+    let (_, strike) = gathering.with_targets(false, DVec2::ZERO, |it| Cast::proposed(&approach, it).first())?;
+    (!strike.started_inside).then_some(strike.normal)
+}
+
 /// The strikes of the two on each other, after they have left any overlap in which they start.
-fn first_impact(pair: &mut [Poser; 2], mut is_inside: bool) -> Option<[Strike; 2]> {
+fn first_impact(
+    pair: &mut [Poser; 2],
+    mut is_inside: bool,
+    seamless_normal: &dyn Fn(&Form, DVec2) -> Option<[f32; 2]>,
+) -> Option<[Strike; 2]> {
     let [a, b] = pair;
     let steps =
         ((a.curve.swing + b.curve.swing) / LONGEST_STEP).max((a.curve.widest_turn + b.curve.widest_turn) / WIDEST_STEP);
@@ -97,7 +133,12 @@ fn first_impact(pair: &mut [Poser; 2], mut is_inside: bool) -> Option<[Strike; 2
             let (share, duration) = (f64::from(strike.t), end - time);
             let point = precise(strike.point) + moves[1] * share;
             let closing = a.curve.velocity(point, time, duration) - b.curve.velocity(point, time, duration);
-            let normal = opposing(precise(strike.normal).normalize_or(-closing.normalize_or(DVec2::Y)), closing);
+            let seamless =
+                closing.try_normalize().and_then(|way| seamless_normal(&a.form(time, end).moved(strike.moved), way));
+            let normal = opposing(
+                precise(seamless.unwrap_or(strike.normal)).normalize_or(-closing.normalize_or(DVec2::Y)),
+                closing,
+            );
             return Some([(&a, moves[0], normal), (&b, moves[1], -normal)].map(|(it, last_move, normal)| Strike {
                 t: (time + share * duration) as f32,
                 point: rounded(point),

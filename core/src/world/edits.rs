@@ -5,28 +5,21 @@ use std::sync::Arc;
 use super::body::Kind;
 use super::found::Found;
 use super::index::extent;
-use super::slot_world::SlotWorld;
-use crate::edit_log::{EditLog, Recording};
-use crate::geom::{Bounds, pixel_corner};
+use super::slot_world::{Edit, SlotWorld};
+use crate::edit_log::EditLog;
+use crate::geom::pixel_corner;
 use crate::shape::Form;
 use crate::{Mask, TileMap};
 
-/// One loan of a collider's image to the game.
-#[derive(Clone, Copy)]
-pub(super) struct Edit {
-    slot: u32,
-    recording: Recording,
-    /// What changed, in the image's own pixels, once the loan is over.
-    area: Option<Bounds>,
-}
-
 impl SlotWorld {
     pub fn mask_mut(&mut self, slot: u32) -> Option<&mut Mask> {
-        if let Kind::Mask(mask) = self.lend(slot) { Some(Arc::make_mut(mask)) } else { None }
+        let is_mask = matches!(self.slots.body(slot).shape, Kind::Mask(_));
+        if is_mask && let Kind::Mask(mask) = self.lend(slot) { Some(Arc::make_mut(mask)) } else { None }
     }
 
     pub fn tile_map_mut(&mut self, slot: u32) -> Option<&mut TileMap> {
-        if let Kind::Map(map) = self.lend(slot) { Some(Arc::make_mut(map)) } else { None }
+        let is_map = matches!(self.slots.body(slot).shape, Kind::Map(_));
+        if is_map && let Kind::Map(map) = self.lend(slot) { Some(Arc::make_mut(map)) } else { None }
     }
 
     fn lend(&mut self, slot: u32) -> &mut Kind {

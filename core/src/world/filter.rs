@@ -80,8 +80,8 @@ impl<K: Copy, P> Filter<K, P> {
         self
     }
 
-    /// Excludes any number of colliders and their parts. The list is searched for each collider near a query, so for thousands of keys
-    /// it is faster to give [`Filter::matching`] a set.
+    /// Excludes any number of colliders and their parts. The list is searched for each collider near a query. For
+    /// thousands of keys, [`Filter::matching`] with a set is faster, though it does not leave out their parts.
     ///
     /// ```
     /// use hitmask::{Circle, Collider, Filter, World};

@@ -183,6 +183,9 @@ impl Sweeper<'_> {
             self.add(other, shift, strike);
             return false;
         }
+        if !self.slots.counts_overlap([self.slot, other], &|| [self.mover.start, obstacle.start]) {
+            return true;
+        }
         if self.was_free_of(other, obstacle) {
             if let Some(strike) = self.turned_into(obstacle) {
                 self.add(other, shift, strike);

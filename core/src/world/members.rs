@@ -1,6 +1,6 @@
 //! All that a world knows of each collider, listed once. Compaction and saving both go through this.
 
-use super::bouncer::{Bouncer, Rebound};
+use super::bouncer::Bouncer;
 use super::collider::Collider;
 use super::family::Attachment;
 use super::slot_world::SlotWorld;
@@ -12,7 +12,7 @@ pub(crate) struct Member {
     pub now: Collider,
     pub attachment: Option<Attachment>,
     pub trail: Option<Trail>,
-    pub rebound: Option<Rebound>,
+    pub bouncer: Option<Bouncer>,
 }
 
 impl SlotWorld {
@@ -38,7 +38,7 @@ impl SlotWorld {
                 solids: places(&it.solids),
                 bumped: places(&it.bumped),
             }),
-            rebound: self.state.bouncers.get(&slot).map(|bouncer| bouncer.rebound),
+            bouncer: self.state.bouncers.get(&slot).map(|&bouncer| Bouncer { rest: None, ..bouncer }),
         })
     }
 
@@ -49,14 +49,14 @@ impl SlotWorld {
         members.iter().for_each(|_| _ = world.new_slot());
         pairs.iter().for_each(|&pair| _ = world.links.add(pair));
         for (slot, member) in (0..).zip(members) {
-            let Some(Member { at_start, now, attachment, trail, rebound }) = member else {
+            let Some(Member { at_start, now, attachment, trail, bouncer }) = member else {
                 world.remove(slot);
                 continue;
             };
             world.replace(slot, Some(at_start));
             world.set_shape(slot, now.body.shape);
             world.place(slot, now.body.position, now.placement.given);
-            world.state.bouncers.extend(rebound.map(|rebound| (slot, Bouncer { rebound, rest: None })));
+            world.state.bouncers.extend(bouncer.map(|bouncer| (slot, bouncer)));
             if attachment.is_some() || trail.is_some() {
                 later.push((slot, attachment, trail));
             }

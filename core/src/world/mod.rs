@@ -231,8 +231,9 @@ impl<K: Copy + Ord + Hash> World<K> {
         self.slot_to_change(key).map(|slot| self.inner.forget_pairs(slot)).is_some()
     }
 
-    /// Like [`World::set_transform`], but it also sets the pivot, and the last two numbers say where the pivot goes. They
-    /// become the collider's position, with no rounding. Use it when the pivot changes, as between an animation's frames.
+    /// For the Bevy plugin: like [`World::set_transform`], but it also sets the pivot, and the last two numbers say where
+    /// the pivot goes. They become the collider's position, with no rounding.
+    #[doc(hidden)]
     pub fn set_transform_about(&mut self, key: K, pivot: impl Into<[f32; 2]>, transform: [f32; 6]) -> bool {
         let (Some(slot), [a, b, c, d, x, y]) = (self.slot_to_change(key), transform) else { return false };
         self.inner.place(slot, [x, y], body::Linear::Matrix { pivot: pivot.into(), columns: [a, b, c, d] });

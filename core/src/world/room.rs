@@ -6,12 +6,12 @@ use std::hash::Hash;
 use glam::{DVec2, Vec2};
 
 use super::body::Kind;
+use super::character::with_body;
 use super::found::Found;
 use super::gather::Gathering;
 use super::search::Selection;
 use super::slot_world::SlotWorld;
 use super::trails::Trail;
-use super::walk_collider::with_body;
 use super::{Filter, OwnedShape, World};
 use crate::geom::{Point, pixel_corner, precise, rounded};
 use crate::motion::contact;
@@ -35,8 +35,9 @@ impl<K: Copy + Ord + Hash> World<K> {
         self.selecting(&Filter::ALL, |selection| self.inner.has_room_for(slot, shape.into().0, selection))
     }
 
-    /// Whether a character would fit if it had the shape and the place of `body`, which is in world coordinates. If `key`
-    /// is unknown, every collider that `filter` accepts and that is not a sensor counts as solid.
+    /// For the Bevy plugin: whether a character would fit if it had the shape and the place of `body`. If `key` is unknown,
+    /// every collider that `filter` accepts and that is not a sensor counts as solid.
+    #[doc(hidden)]
     pub fn has_room_as(&self, key: K, body: impl Shape, filter: Filter<K, impl Fn(K) -> bool>) -> bool {
         self.selecting(&filter, |selection| self.inner.has_room_on_pixels(self.slot(key), &body.form(), selection))
     }
@@ -64,8 +65,8 @@ impl<K: Copy + Ord + Hash> World<K> {
 }
 
 impl SlotWorld {
-    /// Calls `work` with the colliders that are solid to `mover`, or to a loose shape. One-way colliders are included. The
-    /// others are added to `trail` as they are found.
+    /// Calls `work` with the colliders that are solid to `mover`, or to a loose shape. One-way colliders are included.
+    /// The solids that are not one-way are added to `trail` as they are found.
     pub(super) fn among_solids<R>(
         &self,
         mover: Option<u32>,

@@ -162,14 +162,15 @@ impl SlotWorld {
             let (found, next_time) = self.along(path, limit, selection);
             if found.slots.len() > gathered {
                 let found = found.sorted(selection.order);
-                (gathered, first_time) = (found.slots.len(), first_time.or(Some(limit)));
+                gathered = found.slots.len();
                 hit = Gathering::at_rest(&self.slots, &found.slots).with_targets(is_figure, DVec2::ZERO, find);
             }
             let time = hit.as_ref().map_or(1.0, |hit| f64::from(hit.1));
             if next_time > time {
                 return hit.map(|(slot, _, hit)| (slot as u32, hit));
             }
-            limit = time.min(2.0 * next_time - first_time.unwrap_or(next_time));
+            let first_time = *first_time.get_or_insert(if gathered > 0 { limit } else { next_time });
+            limit = time.min(2.0 * next_time - first_time);
         }
     }
 

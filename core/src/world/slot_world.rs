@@ -1,13 +1,12 @@
 //! The part of a world that is not generic over its keys. Colliders are identified by slot number.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Body, Kind, Linear, Placement};
 use super::bouncer::Bouncer;
 use super::broad_phase::BroadPhase;
 use super::character::Character;
 use super::collider::Collider;
-use super::edits::Edit;
 use super::family::Attachment;
 use super::found::Found;
 use super::index::LazyIndex;
@@ -16,8 +15,9 @@ use super::pairs::{KeyOrder, Meeting, PairId, pair_id, slots_of, sort_pairs};
 use super::slots::{Slots, dead};
 use super::swept;
 use super::trails::Trail;
+use crate::edit_log::Recording;
+use crate::geom::Bounds;
 use crate::rtree::Layers;
-use crate::sort::sort_by;
 use crate::{AnyShape, Walker};
 
 #[derive(Default)]
@@ -48,11 +48,20 @@ pub(super) struct State {
     free: Vec<u32>,
     /// Slots that were removed while they had pairs. They keep their keys until an update reports those pairs as
     /// stopped.
-    dying: Vec<u32>,
+    dying: FxHashSet<u32>,
     /// Slots that have pairs, and that changed after being unchanged for a whole frame.
     woken: Vec<u32>,
     /// The pairs that the last update found, sorted, each with its link. All others are between colliders at rest.
     active: Vec<(PairId, u32)>,
+}
+
+/// One loan of a collider's image to the game.
+#[derive(Clone, Copy)]
+pub(super) struct Edit {
+    pub slot: u32,
+    pub recording: Recording,
+    /// What changed, in the image's own pixels, once the loan is over.
+    pub area: Option<Bounds>,
 }
 
 /// What the last update found, by slot and in the order of the keys.
@@ -124,6 +133,7 @@ impl SlotWorld {
         self.state.alive = self.state.alive + usize::from(is_alive) - usize::from(was_alive);
         self.state.swept = self.state.swept + usize::from(is_swept) - usize::from(other.body.is_swept);
         if is_alive {
+            self.state.dying.remove(&slot);
             self.note_kind(slot);
         }
         was_alive.then_some(other)
@@ -147,16 +157,12 @@ impl SlotWorld {
     /// The collider must have no family. Returns it, and whether its key can be forgotten now.
     pub fn remove(&mut self, slot: u32) -> (Option<Collider>, bool) {
         let (collider, is_free) = (self.replace(slot, None), !self.links.has_any(slot));
-        if is_free { &mut self.state.free } else { &mut self.state.dying }.push(slot);
-        if self.state.dying.len() > 2 * self.slots.len() {
-            self.drop_repeated_deaths();
+        if is_free {
+            self.state.free.push(slot);
+        } else {
+            self.state.dying.insert(slot);
         }
         (collider, is_free)
-    }
-
-    fn drop_repeated_deaths(&mut self) {
-        sort_by(&mut self.state.dying, &Ord::cmp);
-        self.state.dying.dedup();
     }
 
     /// Takes `x` and `y` separately, because an array would be packed into an integer register and unpacked again.
@@ -354,15 +360,9 @@ impl SlotWorld {
         meetings.clear();
         if self.state.swept > 0 {
             let was_pair = |pair: PairId| self.retested.binary_search_by_key(&pair, |&(pair, _)| pair).is_ok();
-            swept::find(
-                &self.slots,
-                &self.index,
-                self.state.has_pixels,
-                self.state.swept,
-                &was_pair,
-                &mut broad_phase.shares,
-                &mut meetings,
-            );
+            let (slots, State { has_pixels, swept, .. }) = (&self.slots, &self.state);
+            let candidates = swept::candidates(slots, &self.index, *has_pixels, *swept, order, &mut broad_phase.shares);
+            swept::find(slots, &candidates, &was_pair, &mut broad_phase.shares, &mut meetings);
             found.extend(meetings.iter().map(|meeting| pair_id([meeting.slot, meeting.other])));
         }
         found.sort_unstable();
@@ -414,10 +414,9 @@ impl SlotWorld {
     }
 
     fn end_frame(&mut self) {
-        self.drop_repeated_deaths();
         let Self { slots, state, report, .. } = self;
         report.freed.clear();
-        report.freed.extend(state.dying.drain(..).filter(|&slot| !slots.slots[slot as usize].is_alive));
+        report.freed.extend(state.dying.drain());
         state.free.extend(&report.freed);
         slots.end_frame();
         self.index.get_mut().forget_moves();

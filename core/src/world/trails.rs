@@ -11,7 +11,8 @@ pub(crate) struct Trail {
     pub points: Vec<([f32; 2], f64)>,
     /// The colliders that were solid to the mover, so that its path cannot have crossed them.
     pub solids: Vec<u32>,
-    /// Those that stopped it. Once the world keeps the trail, also the solids that had already made their moves.
+    /// Those that it cannot have crossed even if they are swept: those that stopped it, and, once the world keeps the
+    /// trail, those that had already made their moves.
     pub bumped: Vec<u32>,
 }
 
@@ -61,6 +62,11 @@ impl Trails {
 
     /// Continues a collider's trail, which begins at the `start` of its move. Some of the solids had already `moved`.
     pub fn extend(&mut self, slot: u32, start: [f32; 2], more: &Trail, moved: &[u32]) {
+        // Older trails mean another collider by these slots.
+        for reused in more.solids.iter().chain(&more.bumped).filter(|slot| self.disowned.remove(slot)) {
+            let lists = self.trails.iter_mut().flat_map(|trail| [&mut trail.solids, &mut trail.bumped]);
+            lists.for_each(|list| list.retain(|slot| slot != reused));
+        }
         let next = self.places.len();
         let place = *self.places.entry(slot).or_insert(next);
         self.trails.resize_with(self.trails.len().max(place + 1), Trail::default);
@@ -73,7 +79,6 @@ impl Trails {
         trail.bumped.extend(moved);
         for (slots, more) in [(&mut trail.solids, &more.solids), (&mut trail.bumped, &more.bumped)] {
             slots.extend(more);
-            more.iter().for_each(|slot| _ = self.disowned.remove(slot));
             crate::sort::sort_by(slots, &Ord::cmp);
             slots.dedup();
         }

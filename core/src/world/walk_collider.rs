@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::hash::Hash;
 
-use super::character::Character;
+use super::character::{Character, with_body};
 use super::search::Selection;
 use super::slot_world::SlotWorld;
 use super::trails::Trail;
 use super::{Filter, World};
 use crate::geom::{Bounds, Point, difference, pixel_corner, precise, rounded, saturate, sum, widen};
 use crate::pool::Pooled;
-use crate::shape::{Form, landing};
-use crate::{Baked, Placed, Surfaces};
+use crate::shape::landing;
+use crate::{Placed, Surfaces};
 
 impl<K: Copy + Ord + Hash> World<K> {
     /// Moves a [character](crate::Collider::with_walker) by `motion`, and returns the surfaces that it then touches.
@@ -119,22 +119,5 @@ impl SlotWorld {
     fn take_step(&mut self, slot: u32, step: &Step) {
         self.slots.set_character(slot, Some(step.character));
         self.arrive(slot, step.position, Some(&*step.trail).filter(|trail| !trail.points.is_empty()));
-    }
-}
-
-/// Calls `work` with a character's pixels, unless they are too many for a mask or lie outside the range of `i32`.
-pub(super) fn with_body(form: &Form, origin: Point, work: &mut dyn FnMut(Placed)) {
-    let mut work = |body: Placed| Bounds::I32.contains(body.position).then(|| work(body));
-    if let Form::Placed(placed, _) = form {
-        work(*placed);
-        return;
-    }
-    let (form, mut baked) =
-        (form.figure().map_or(*form, |it| Form::Figure(it.with_room_for_rounding())), Pooled::<Baked>::take());
-    if baked.set_to(&[(&form).into()]).is_ok() {
-        work(Placed {
-            position: if baked.mask.bitmap.bounds().is_empty() { origin } else { baked.position },
-            mask: &baked.mask,
-        });
     }
 }

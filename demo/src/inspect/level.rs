@@ -29,11 +29,6 @@ pub struct InspectLevel {
 }
 
 impl InspectLevel {
-    /// Opens the layer called `name`, or the lowest tile layer if `name` is `None`.
-    pub fn new(path: &Path, name: Option<&str>, read: Read<'_>) -> Result<Self> {
-        Self::with_rules(path, &Rules::of_layer(name), read)
-    }
-
     pub fn with_rules(path: &Path, rules: &Rules, read: Read<'_>) -> Result<Self> {
         let map = OwnMap::open(path, rules, Unnamed::Lowest, read)?;
         let mut scene = Self { map, camera: IVec2::ZERO, pointed: String::new(), show_colliders: true };

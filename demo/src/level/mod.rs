@@ -42,11 +42,6 @@ impl Level {
         Stage::built_in().map(Self::on)
     }
 
-    /// Plays on one layer of the user's own map.
-    pub fn open(path: &Path, layer: &str, read: Read<'_>) -> Result<Self> {
-        Self::with_rules(path, &Rules::of_layer(Some(layer)), read)
-    }
-
     /// Plays on the user's own map.
     pub fn with_rules(path: &Path, rules: &Rules, read: Read<'_>) -> Result<Self> {
         Stage::open(path, rules, read).map(Self::on)

@@ -29,11 +29,6 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The defaults, with `layer` as the only solid layer if it is given.
-    pub fn of_layer(layer: Option<&str>) -> Self {
-        Self { layers: layer.map(String::from).into_iter().collect(), ..Self::default() }
-    }
-
     /// One of the flags that were given, if any was.
     pub fn any_flag(&self) -> Option<&'static str> {
         let flags = [

@@ -3,6 +3,7 @@
 mod bouncing;
 mod characters;
 mod digging;
+mod histories;
 mod parts;
 mod replays;
 mod riding;

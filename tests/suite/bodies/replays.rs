@@ -49,7 +49,9 @@ impl Game {
                 velocity[1] += 0.4;
                 world.bounce(key - 2, velocity, Bounce::new(f32::from(key - 2) * 0.22, 0.5));
             }
-            7 | 8 => _ = world.walk_collider(key - 2, [2.5 * phase.sin(), if frame % 30 < 4 { -5.0 } else { 2.5 }]),
+            7 | 8 if frame % 7 != 3 => {
+                _ = world.walk_collider(key - 2, [2.5 * phase.sin(), if frame % 30 < 4 { -5.0 } else { 2.5 }])
+            }
             9 if frame % 20 == 19 => {
                 let brush = Circle::new([(frame % 120) as f32 - 90.0, 19.0], 8.0);
                 world.erase(brush, Filter::ALL.matching(|key| key == 10), &mut self.dug);

@@ -69,7 +69,7 @@ fn assert_covers(collider: &Collider, is_inside: impl Fn([f64; 2]) -> bool, what
 }
 
 #[track_caller]
-fn assert_refused<T: Debug>(result: Result<T, Error>, words: &[&str]) {
+fn assert_refused<T: Debug>(result: Result<T, impl ToString>, words: &[&str]) {
     let message = result.unwrap_err().to_string();
     assert!(words.iter().all(|word| message.contains(word)), "{message} should have {words:?}");
 }

@@ -193,3 +193,19 @@ fn a_missing_or_circular_template_spoils_only_its_objects() {
     assert_refused(colliders.next().unwrap(), &["gone.tx"]);
     assert!(colliders.next().unwrap().unwrap().is_some() && level.flaws().count() == 2);
 }
+
+#[test]
+fn points_are_where_the_editor_draws_them() {
+    let line = r#"<object id="1" x="10" y="20" rotation="90"><polyline points="0,0 4,0 4,3"/></object>"#;
+    let level =
+        open(&map(&format!(r#"<group name="a" offsetx="5"><objectgroup name="o">{line}</objectgroup></group>"#)));
+    let points = level.objects().flat_map(|object| object.points()).map(|point| point.map(f32::round));
+    assert!(points.eq([[15.0, 20.0], [15.0, 24.0], [12.0, 24.0]]));
+    assert!(level.groups().map(|group| group.name()).eq(["a"]));
+}
+
+#[test]
+fn a_group_that_has_only_damaged_layers_is_refused() {
+    let level = open(&map(r#"<group name="a"><objectgroup name="o" offsetx="x"><object/></objectgroup></group>"#));
+    assert_refused(level.layer("a"), &["offsetx"]);
+}

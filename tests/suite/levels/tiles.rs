@@ -120,3 +120,60 @@ fn quads_draw_what_collides_by_its_art() {
     }
     assert_eq!(drawn, layer_picture(&level, "csv", ART));
 }
+
+#[test]
+fn quads_are_in_the_editors_order_and_name_the_levels_images() {
+    let things = |order: &str| {
+        format!(r#"<objectgroup name="o" {order}><object gid="1" y="90"/><object gid="1" x="1" y="40"/></objectgroup>"#)
+    };
+    let set = super::SET.replace("sheet.png", "art/../sheet.png");
+    for (order, render_order, right) in
+        [("", "right-down", [1.0, 0.0]), (r#"draworder="index""#, "left-up", [0.0, 8.0])]
+    {
+        let text = super::map(&format!("{set}{}{}", super::LAYER, things(order)));
+        let level = open(&text.replace("<map ", &format!(r#"<map renderorder="{render_order}" "#)));
+        let first = ["o", "g"].map(|name| level.layer(name).unwrap().quads().unwrap().remove(0));
+        assert_eq!(first.each_ref().map(|quad| quad.transform[4]), right);
+        assert!(level.images().eq([first[0].image.to_path_buf()]));
+    }
+}
+
+#[test]
+fn an_image_that_arrives_late_can_be_asked_for_again() {
+    let (text, mut tries) = (super::map(&format!("{}{}", super::SET, super::LAYER)), 0);
+    let level = hitmask::Level::open_with("level", |path| {
+        tries += 1;
+        let file = if path.ends_with("level") { text.as_bytes() } else { super::SHEET };
+        if tries == 2 { Err(std::io::ErrorKind::NotFound.into()) } else { Ok(file) }
+    });
+    let level = level.unwrap();
+    let kinds = [(); 2].map(|()| level.layer("g").unwrap().tile_map(|_| ART).err().map(|error| error.kind()));
+    assert_eq!(kinds, [Some(hitmask::ErrorKind::NotFound), None]);
+    assert_eq!(level.layer("g").unwrap().mask(Solid::Visible).unwrap_err().kind(), hitmask::ErrorKind::InvalidInput);
+}
+
+#[test]
+fn a_save_has_only_the_tiles_that_were_loaded() {
+    let far = super::LAYER.replace("1,2", "60000,4000000");
+    let map =
+        open(&super::map(&format!("{}{far}", super::SET))).layer("g").unwrap().tile_map(|_| Collides::Cell).unwrap();
+    let saved = serde_json::to_string(&map).unwrap();
+    assert!(saved.len() < 1000 && serde_json::from_str::<hitmask::TileMap>(&saved).unwrap() == map, "{saved}");
+    assert_refused(
+        serde_json::from_str::<hitmask::TileMap>(&saved.replace("65536]", "4000000000]")),
+        &["indices unused"],
+    );
+}
+
+#[test]
+fn scaled_tiles_are_refused_before_they_are_drawn() {
+    let set = super::SET.replace("name=", r#"tilerendersize="grid" name="#);
+    let text = super::map(&format!("{set}{}", super::LAYER)).replacen(
+        r#"th="8" tileheight="8""#,
+        r#"th="16384" tileheight="16384""#,
+        1,
+    );
+    let read = |path: &std::path::Path| Ok(if path.ends_with("level") { text.as_bytes() } else { super::SHEET });
+    let open = || assert_refused(hitmask::TileMap::open_tiled_with("level", "g", Solid::Visible, read), &["scaled"]);
+    assert!(allocation_counter::measure(open).bytes_max < 1 << 20);
+}

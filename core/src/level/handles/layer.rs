@@ -8,7 +8,7 @@ use super::tile::LevelTile;
 use crate::geom::rounded;
 use crate::level::art::Art;
 use crate::level::document::{Content, Document, LayerData};
-use crate::level::files::unplaceable;
+use crate::level::files::misused;
 use crate::level::tile_map::{self, Loading};
 use crate::level::{Collides, Property, Quad, quads};
 use crate::{Error, Mask, Solid, Tile, TileMap};
@@ -93,9 +93,15 @@ impl<'a> Layer<'a> {
     /// Its offset, with those of its groups. Its tile map and its objects already include this.
     ///
     /// For a level from LDtk, it is the level's place in its world. The level's layers and entities do not include
-    /// that, so add it to show several levels at once.
+    /// that: see [`world_offset`](Self::world_offset).
     pub fn position(self) -> [f32; 2] {
         rounded(self.data.position)
+    }
+
+    /// The place of its LDtk level in the world, which is what to add to its colliders to show several levels at once. It
+    /// is zero for a group, and for a layer from Tiled.
+    pub fn world_offset(self) -> [f32; 2] {
+        rounded(self.data.world_offset)
     }
 
     /// The width and height in pixels of its level, or of its map.
@@ -149,7 +155,7 @@ impl<'a> Layer<'a> {
         let mask = match &self.data.content {
             Content::Image(Some(image)) => self.source.art().image(image, solid),
             Content::Flawed { error, .. } => Err(error.clone()),
-            _ => Err(unplaceable("it has no image", "name an image layer")),
+            _ => Err(misused("it has no image", "name an image layer")),
         };
         mask.map_err(|cause| self.blame(cause))
     }
@@ -158,7 +164,7 @@ impl<'a> Layer<'a> {
     /// embedded in a file are left out.
     ///
     /// # Errors
-    /// [`Error::File`], if the layer or one of its images is missing or damaged.
+    /// [`Error::File`], if the layer or one of its images is missing or damaged, or it has over 2²² tiles.
     pub fn quads(self) -> Result<Vec<Quad>, Error> {
         quads::of(self.source.art(), self.auto_tiles().unwrap_or(self).data).map_err(|cause| self.blame(cause))
     }

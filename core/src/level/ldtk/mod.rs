@@ -40,8 +40,9 @@ pub(super) fn document(project: &Value, path: &Path, read: Read<'_>) -> Result<D
             };
             let mut reader = layers::Reader { definitions: &mut definitions, fields: &fields, entities: &mut entities };
             let own = reader.layers(&group, content.as_deref());
+            let world_offset = group.position;
             layers.push(LayerData { content: Content::Group(own.len()), ..group });
-            layers.extend(own);
+            layers.extend(own.into_iter().map(|layer| LayerData { world_offset, ..layer }));
         }
         if has_worlds {
             layers[world_place].content = Content::Group(layers.len() - world_place - 1);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::table::Table;
 use crate::geom::{Bounds, Point, saturate};
-use crate::level::files::unplaceable;
+use crate::level::files::too_large;
 use crate::tilemap::Stack;
 use crate::{Error, Rect, Tile, TileMap};
 
@@ -31,7 +31,7 @@ pub(super) fn stacked(
     let extra: u64 = tiles.iter().map(|tile| (covered(tile).area() as u64).saturating_sub(4)).sum();
     if extra > MAX_EXTRA_PARTS {
         let reason = format!("its tiles are so much larger than its cells that they cover over {MAX_EXTRA_PARTS}");
-        return Err(unplaceable(reason, "give the layer a coarser grid"));
+        return Err(too_large(reason, "give the layer a coarser grid"));
     }
     let mut stacks = BTreeMap::<Point, Stack>::new();
     for placed @ &(tile, [x, y]) in tiles {

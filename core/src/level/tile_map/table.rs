@@ -7,10 +7,14 @@ use glam::{DAffine2, DVec2};
 use crate::geom::{Bounds, rounded, saturate, widen};
 use crate::level::art::Art;
 use crate::level::document::{SetKind, TileRef, Tiles};
+use crate::level::files::too_large;
 use crate::level::placing::{Frame, vector};
 use crate::level::{Collides, outline};
 use crate::tilemap::Layout;
 use crate::{Error, Mask, Rect, TileMap, snap};
+
+/// A small file can describe many huge tiles. This many pixels take 512 MiB.
+const MAX_PIXELS: u64 = 1 << 32;
 
 /// A tile's mask, and its offset from where a tile map would put it.
 type Drawn = (Mask, [i32; 2]);
@@ -59,13 +63,20 @@ fn boxed(pieces: &[crate::Collider], size: [u32; 2], offset: [i32; 2], fitting: 
 pub(super) struct Table {
     pub masks: BTreeMap<u32, Mask>,
     offsets: Vec<[i32; 2]>,
+    pixels: u64,
 }
 
 impl Table {
-    pub fn put(&mut self, index: u32, (mask, offset): Drawn) {
+    pub fn put(&mut self, index: u32, (mask, offset): Drawn) -> Result<(), Error> {
+        self.pixels += u64::from(mask.width()) * u64::from(mask.height());
+        if self.pixels > MAX_PIXELS {
+            let reason = format!("its tiles are too large: the limit is {MAX_PIXELS} pixels in all");
+            return Err(too_large(reason, "use smaller tiles, and keep their shapes near them"));
+        }
         self.masks.insert(index, mask);
         self.offsets.resize(self.offsets.len().max(index as usize + 1), [0, 0]);
         self.offsets[index as usize] = offset;
+        Ok(())
     }
 
     pub fn into_map(self, cell: [u32; 2], cells: Rect, origin: [i32; 2]) -> Result<TileMap, Error> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::linked::{Linked, image};
 use super::{cells, properties};
 use crate::Error;
-use crate::level::document::{Content, LayerData, Numbering, Tiles};
+use crate::level::document::{Content, DrawOrder, LayerData, Numbering, Tiles};
 use crate::level::json::Fields;
 use crate::level::placing::vector;
 
@@ -17,6 +17,7 @@ pub(super) struct Map<'m, 'r> {
     pub cell: [u32; 2],
     pub size: [u32; 2],
     pub is_infinite: bool,
+    pub render_order: [i64; 2],
     pub numbering: Numbering,
     pub linked: &'m mut Linked<'r>,
 }
@@ -43,6 +44,11 @@ impl Map<'_, '_> {
             layer.is_visible = source.flag("visible") != Some(false) && group.is_none_or(|group| group.is_visible);
             (layer.class, layer.properties) = (source.text("class").into(), properties::of(source, self.path));
             (layer.size, layer.z_index) = (self.size, place as u32);
+            layer.draw_order = match &*kind {
+                "tilelayer" => DrawOrder::Rows(self.render_order),
+                _ if source.text("draworder") == "index" => DrawOrder::AsListed,
+                _ => DrawOrder::TopDown,
+            };
             let offset = flaw.clone().and_then(|()| self.offset(source));
             layer.position = group.map(|group| group.position).unwrap_or_default() + offset.clone().unwrap_or_default();
             layers.push(layer);

@@ -33,7 +33,9 @@ pub(super) fn document(map: &Value, path: &Path, read: Read<'_>) -> Result<Docum
     let mut linked = linked::Linked::new(read);
     let numbering = linked.numbering(map.list("tilesets"), path)?;
     let is_infinite = map.flag("infinite") == Some(true);
-    let layers = layers::Map { path, cell, size, is_infinite, numbering, linked: &mut linked }.layers(map);
+    let render_order = ["left", "up"].map(|backward| if map.text("renderorder").contains(backward) { -1 } else { 1 });
+    let layers =
+        layers::Map { path, cell, size, is_infinite, render_order, numbering, linked: &mut linked }.layers(map);
     let (class, properties) = (map.text("class").into(), properties::of(map, path));
     Ok(Document { path: path.into(), size, class, properties, layers, sets: linked.sets, ..Document::default() })
 }

@@ -56,7 +56,7 @@ impl<T: Image> Kernel for &mut Read<'_, T> {
             for left in (wanted.left & -BLOCK..wanted.right).step_by(SIDE as usize) {
                 let [across, down] = [wanted.right - left, wanted.bottom - top].map(|it| (it.min(SIDE) + 7) >> 3);
                 let (group, mut blocks) = (sampler.group::<4>([left, top]), [[0; 8]; GROUP]);
-                for block in ones(low_bits(across) * 0x1111 & low_bits(4 * down) & group.near) {
+                for block in ones((low_bits(across) * 0x1111) & low_bits(4 * down) & group.near) {
                     blocks[block % GROUP] = sampler.block::<S>(&group, block).to_le_bytes();
                 }
                 let square: [u32; SIDE as usize] =

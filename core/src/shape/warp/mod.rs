@@ -39,7 +39,7 @@ const SPARE: f64 = 1.0 / 128.0;
 
 pub struct Warp<'a, T = Mask> {
     image: &'a T,
-    to_image: DMat2,
+    pub(super) to_image: DMat2,
     /// The image point `pivot` lands on the sample of the world pixel `anchor`, which need not be whole.
     anchor: DVec2,
     pivot: DVec2,
@@ -58,12 +58,6 @@ impl<T> Copy for Warp<'_, T> {}
 impl<'a, T: Image> Warp<'a, T> {
     pub(crate) fn image(&self) -> &'a T {
         self.image
-    }
-
-    /// How far the sample moves in the image for a move in the world.
-    #[inline(always)]
-    pub(super) fn to_image(&self) -> DMat2 {
-        self.to_image
     }
 
     /// The same warp of `mask` alone, which lies at `corner` in this one's image.

@@ -33,9 +33,6 @@ const SET_BACK: f64 = 0.25;
 /// A search for the nearest room is worth making only if it can save this many pixels.
 const SHORT_PUSH: f32 = 2.0;
 
-/// A surface whose normal has at least this much of "up" in it is ground.
-pub(super) const GROUND: f64 = 0.3;
-
 #[derive(Clone, Copy)]
 pub(super) struct State {
     pub position: [f32; 2],
@@ -173,7 +170,7 @@ impl<'a, 's, 't> Flight<'a, 's, 't> {
         }
         let (along, away) = self.rules.respond(state.velocity, normal);
         state.velocity = along + normal * away;
-        if normal.dot(self.rules.up()) < GROUND {
+        if !self.rules.is_ground(strike.normal) {
             return state.velocity;
         }
         // In a corner, it may slide on one slope while it hops on the other.

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::flight::{Flight, GROUND};
+use super::flight::Flight;
 use crate::Strike;
 use crate::geom::{Bounds, precise, rounded};
 use crate::motion::cast::{after_leaving, cast};
@@ -28,7 +28,7 @@ impl Flight<'_, '_, '_> {
         let area = Bounds::touched_by([min.min(min + by), max.max(max + by)]).grown([NORMAL_RADIUS; 2]);
         let mut ledges = Gathering::for_walker(slots, &found.sorted(self.solids.order).slots, area);
 
-        let (is_landing, mut first) = (|strike: &Strike| self.is_ground(strike), None::<(u32, Strike)>);
+        let (is_landing, mut first) = (|strike: &Strike| self.rules.is_ground(strike.normal), None::<(u32, Strike)>);
         ledges.pieces.iter_mut().for_each(|piece| piece.start = None);
         ledges.pieces.retain(|piece| {
             let strike = cast(shape, motion, &piece.end);
@@ -69,9 +69,5 @@ impl Flight<'_, '_, '_> {
         if world.sunk_in(&(self.at)(seat), self.solids, &[]).is_none() {
             self.go_to(seat);
         }
-    }
-
-    pub fn is_ground(&self, strike: &Strike) -> bool {
-        precise(strike.normal).dot(self.rules.up()) >= GROUND
     }
 }

@@ -9,9 +9,11 @@ use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
 
 use flight::Flight;
+use platforms::lies_on;
 
 use super::bouncer::{Bounce, Bouncer, Rest};
 use super::found::Found;
+use super::gather::Gathering;
 use super::index::outer_box;
 use super::search::Selection;
 use super::slot_world::SlotWorld;
@@ -46,16 +48,19 @@ impl<K: Copy + Ord + Hash> World<K> {
     /// solid: if it starts in one, it is pushed out first. Moving solids push and carry it without changing its velocity,
     /// and one-way platforms catch it from above. An unknown key or a NaN gives `None`, and changes nothing.
     ///
-    /// ```
-    /// use hitmask::{Bounce, Circle, Collider, Rect, World};
+    /// In each frame, move the platforms, bounce each body once, and then call [`update`](World::update).
     ///
-    /// let mut world = World::new();
+    /// ```
+    /// use hitmask::{Bounce, Circle, Collider, Events, Rect, World};
+    ///
+    /// let (mut world, mut events) = (World::new(), Events::new());
     /// world.insert("floor", Collider::new(Rect::new([-500, 100], [1000, 20])));
     /// world.insert("grenade", Collider::new(Circle::new([0.0, 0.0], 4.0)));
     /// let mut velocity = [3.0, 0.0];
     /// for _step in 0..300 {
     ///     velocity[1] += 0.3;
     ///     world.bounce("grenade", &mut velocity, Bounce::new(0.5, 0.4));
+    ///     world.update(&mut events);
     /// }
     /// assert_eq!(velocity, [0.0, 0.0]);
     /// ```
@@ -78,6 +83,14 @@ impl<K: Copy + Ord + Hash> World<K> {
         step.trail.bumped.iter().for_each(|&solid| self.add_bump(key, solid));
         *velocity = step.velocity;
         self.keyed(step.first)
+    }
+
+    /// For the Bevy plugin: the solid that a bouncing body lies on, and that would carry it.
+    #[doc(hidden)]
+    pub fn support(&self, key: K, bounce: Bounce, filter: Filter<K, impl Fn(K) -> bool>) -> Option<K> {
+        let slot = self.slot(key)?;
+        self.selecting(&filter, |selection| self.inner.support(slot, bounce, selection))
+            .map(|it| self.keys[it as usize])
     }
 
     /// Like [`World::bounce`], for a shape that is not in the world. It changes nothing in the world, so call it again and
@@ -133,7 +146,7 @@ impl SlotWorld {
         }
 
         let (trail, at) = (RefCell::new(&mut *step.trail), |position| placement.form(&body.shape, position));
-        let flown = self.among_solids(Some(slot), selection, body.is_swept.then_some(&trail), &mut |solids| {
+        let flown = self.among_solids(Some(slot), selection, self.is_traced(slot).then_some(&trail), &mut |solids| {
             let mut flight = Flight::new(self, solids, &at, rules, &trail, (start, velocity, old.rebound));
             let lifts = flight.ride(&near.slots);
             flight.come_free(&lifts.slots);
@@ -142,7 +155,7 @@ impl SlotWorld {
         (step.position, step.velocity, step.first) = (flown.position, rounded(flown.velocity), flown.first);
         let is_still = step.position == start && flown.rebound == old.rebound && speed <= MAX_RESTING_SPEED;
         // A swept body that has come back to its start has a trail, which is not remembered.
-        let is_still = is_still && !(body.is_swept && step.trail.points.len() > 1);
+        let is_still = is_still && !(self.is_traced(slot) && step.trail.points.len() > 1);
         let rest = step.first.filter(|_| is_still && rules.restitution() <= 1.0).and_then(|strike| {
             let mut others = step.trail.bumped.iter().copied().filter(|&it| it != strike.0);
             let other_bump = others.next().unwrap_or(strike.0);
@@ -154,13 +167,28 @@ impl SlotWorld {
                 other_bump,
             })
         });
-        Some(Step { bouncer: Bouncer { rebound: flown.rebound, rest }, ..step })
+        Some(Step { bouncer: Bouncer { rebound: flown.rebound, rest, ..old }, ..step })
+    }
+
+    /// Whether its real path is needed, because it is swept or may have a part that is.
+    fn is_traced(&self, slot: u32) -> bool {
+        self.slots.body(slot).is_swept || self.slots.has_ties(slot) && self.state.swept > 0
+    }
+
+    fn support(&self, slot: u32, rules: Bounce, selection: Selection) -> Option<u32> {
+        let (shape, reach) = (self.slots.form(slot), NEIGHBOURHOOD);
+        let [min, max] = outer_box(&shape)?;
+        let near =
+            self.among_solids(Some(slot), selection, None, &mut |it| self.in_box([min - reach, max + reach], it));
+        let mut gathering = Gathering::for_walker(&self.slots, &near.slots, shape.bounds());
+        gathering.pieces.iter_mut().for_each(|piece| piece.start = None);
+        gathering.pieces.iter().find(|piece| lies_on(&self.slots, &shape, piece, rules)).map(|piece| piece.slot)
     }
 
     fn take_bounce(&mut self, slot: u32, step: &Step) {
-        self.state.bouncers.insert(slot, step.bouncer);
         let has_moved = step.trail.points.len() > 1;
-        self.arrive(slot, step.position, (self.slots.body(slot).is_swept && has_moved).then_some(&step.trail));
+        self.arrive(slot, step.position, (self.is_traced(slot) && has_moved).then_some(&step.trail));
+        self.state.bouncers.insert(slot, Bouncer { end: self.slots.body(slot).position, ..step.bouncer });
     }
 
     fn bounce_loose(&self, shape: &Form, velocity: [f32; 2], rules: Bounce, selection: Selection) -> Option<Step> {

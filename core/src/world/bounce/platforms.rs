@@ -3,13 +3,16 @@
 use glam::DVec2;
 
 use super::flight::Flight;
-use crate::geom::{precise, rounded};
+use crate::geom::{precise, rounded, widen};
 use crate::motion::cast::cast;
-use crate::shape::Form;
+use crate::shape::{Form, landing};
+use crate::world::bouncer::Bounce;
 use crate::world::found::Found;
 use crate::world::gather::{Gathering, Piece};
 use crate::world::index::outer_box;
 use crate::world::room::is_sunk;
+use crate::world::slot_world::SlotWorld;
+use crate::world::slots::Slots;
 
 /// A body that is this near its ground lies on it. A cast on pixels stops up to a pixel short.
 const PIXEL_GAP: f64 = 1.5;
@@ -31,20 +34,24 @@ impl Flight<'_, '_, '_> {
             |slot: u32| if slots.turns(slot) { slots.carried(slot, foot) - foot } else { slots.shift(slot) };
 
         // Of several supports it follows the one that rises most.
-        let supports = gathering.pieces.iter().filter(|it| self.lies_on(it)).map(|it| (it.slot, motion_of(it.slot)));
+        let supports = gathering
+            .pieces
+            .iter()
+            .filter(|it| lies_on(slots, &self.shape(), it, self.rules))
+            .map(|it| (it.slot, motion_of(it.slot)));
         let carrier = supports.reduce(|best, other| if other.1.dot(up) > best.1.dot(up) { other } else { best });
         let (start, carried) = (self.shape(), carrier.map_or(DVec2::ZERO, |(_, motion)| motion));
         under.slots.extend(carrier.map(|(slot, _)| slot).filter(|&it| slots.is_moving(it)));
 
         let mut push = DVec2::ZERO;
         for piece in gathering.pieces.iter().filter(|it| carrier.is_none_or(|(slot, _)| slot != it.slot)) {
-            // A body that walks or bounces was stopped by this one, whatever the straight line between its ends crosses.
-            let is_body =
-                slots.slots[piece.slot as usize].is_character || self.world.state.bouncers.contains_key(&piece.slot);
-            let Some(from) = piece.start.as_ref().filter(|_| !is_body) else { continue };
+            // A body that walked or bounced was stopped by this one, whatever the straight line between its ends crosses.
+            let Some(from) = piece.start.as_ref().filter(|_| !self.world.has_moved_itself(piece.slot)) else {
+                continue;
+            };
             let motion = motion_of(piece.slot) - carried;
             let strike = cast(&start, rounded(-motion), from).filter(|it| !it.started_inside);
-            if let Some(strike) = strike.filter(|it| !piece.is_one_way || self.is_ground(it)) {
+            if let Some(strike) = strike.filter(|it| !piece.is_one_way || self.rules.is_ground(it.normal)) {
                 // A glancing solid pushes only along its normal. A fast one takes the body all the way, or it could pass it.
                 let (rest, normal) = (motion + precise(strike.moved), precise(strike.normal));
                 let along_normal = normal * rest.dot(normal);
@@ -52,30 +59,22 @@ impl Flight<'_, '_, '_> {
                     && rest.length() < (max - min).min_element();
                 let own = if is_enough { along_normal } else { rest };
                 push = if own.length_squared() > push.length_squared() { own } else { push };
-                under.slots.extend(self.is_ground(&strike).then_some(piece.slot));
+                under.slots.extend(self.rules.is_ground(strike.normal).then_some(piece.slot));
             }
         }
         self.be_shoved(carried + push);
         if !under.slots.is_empty() {
             let is_free =
                 |&by: &[f32; 2]| self.world.sunk_in(&(self.at)(self.after(by)), self.solids, &under.slots).is_none();
-            let unit = if self.is_geometry(under.slots[0]) { (max - min).min_element().min(8.0) / 64.0 } else { 1.0 };
+            let unit = if is_geometry(slots, &start, under.slots[0]) {
+                (max - min).min_element().min(8.0) / 64.0
+            } else {
+                1.0
+            };
             let rise = RISES.into_iter().map(|rise| rounded(up * rise * unit)).find(is_free);
             self.go_to(self.after(rise.unwrap_or_default()));
         }
         under
-    }
-
-    fn is_geometry(&self, solid: u32) -> bool {
-        self.shape().figure().is_some() && !self.world.slots.body(solid).has_pixels()
-    }
-
-    /// Whether the body lay on this piece at the start of the frame.
-    fn lies_on(&self, piece: &Piece) -> bool {
-        let (shape, ground): (Form, &Form) = (self.shape(), piece.start.as_ref().unwrap_or(&piece.end));
-        let size = outer_box(&shape).map_or(0.0, |[min, max]| (max - min).min_element());
-        let gap = if self.is_geometry(piece.slot) { PIXEL_GAP.min(size / 8.0) } else { PIXEL_GAP };
-        cast(&shape, rounded(-self.rules.up() * gap), ground).is_some_and(|strike| self.is_ground(&strike))
     }
 
     /// Moves by as much of `motion` as the solids at rest allow, sliding along the first that is in the way.
@@ -94,4 +93,25 @@ impl Flight<'_, '_, '_> {
             motion = tangent * (motion - precise(strike.moved)).dot(tangent);
         }
     }
+}
+
+impl SlotWorld {
+    /// Whether a collider is where its last walk or bounce left it.
+    fn has_moved_itself(&self, slot: u32) -> bool {
+        let position = self.slots.body(slot).position;
+        self.slots.character(slot).is_some_and(|character| widen(character.origin) == landing(precise(position)))
+            || self.state.bouncers.get(&slot).is_some_and(|bouncer| bouncer.end == position)
+    }
+}
+
+fn is_geometry(slots: &Slots, shape: &Form, solid: u32) -> bool {
+    shape.figure().is_some() && !slots.body(solid).has_pixels()
+}
+
+/// Whether `shape` lay on this piece at the start of the piece's move.
+pub(super) fn lies_on(slots: &Slots, shape: &Form, piece: &Piece, rules: Bounce) -> bool {
+    let size = outer_box(shape).map_or(0.0, |[min, max]| (max - min).min_element());
+    let gap = if is_geometry(slots, shape, piece.slot) { PIXEL_GAP.min(size / 8.0) } else { PIXEL_GAP };
+    let strike = cast(shape, rounded(-rules.up() * gap), piece.start.as_ref().unwrap_or(&piece.end));
+    strike.is_some_and(|strike| rules.is_ground(strike.normal))
 }

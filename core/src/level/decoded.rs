@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::document::{Cells, Chunk, Gid, Tiles};
-use super::files::damaged;
+use super::files::{damaged, too_large};
 use crate::geom::{Bounds, Point, widen};
+use crate::tilemap::MAX_CELLS;
 use crate::{Error, Rect, TileMap};
 
 /// The cells of an infinite layer are rounded out to squares of this side, however its file is divided.
@@ -12,16 +13,17 @@ const CHUNK: i64 = 16;
 
 /// Refuses more cells than a map can have, before they are decoded.
 fn check_count(cells: u64) -> Result<(), Error> {
-    TileMap::check([1, 1], [cells.min(1 << 13), cells.div_ceil(1 << 13)])
+    let reason = || format!("its chunks have {cells} cells, which is too large: the limit is {MAX_CELLS} in all");
+    if cells > MAX_CELLS { Err(too_large(reason(), "divide it into several layers")) } else { Ok(()) }
 }
 
 /// A layer's tiles, decoded.
-pub(super) struct Placed<'a> {
+pub(super) struct Decoded<'a> {
     tiles: &'a Tiles,
     chunks: Vec<(Rect, Vec<u32>)>,
 }
 
-impl<'a> Placed<'a> {
+impl<'a> Decoded<'a> {
     pub fn decode(tiles: &'a Tiles) -> Result<Self, Error> {
         let (size, chunks) = match &tiles.cells {
             Cells::Grid { size, chunks } => (size.unwrap_or_default(), &chunks[..]),
