@@ -53,8 +53,8 @@ pub(crate) fn step(
         let (ground, is_walker) = match kind {
             (Some((walker, surfaces)), _) => (walk(space, entity, seconds, solids, walker, surfaces), true),
             (None, Some(bouncer)) => {
-                let rules = bounce(space, entity, seconds, solids, bouncer);
-                (ancestry.parent(entity).and_then(|_| space.world.support(entity, rules, solids)), false)
+                let (motion, rules) = bounce(space, entity, seconds, solids, bouncer);
+                (ancestry.parent(entity).and_then(|_| space.world.support(entity, motion, rules, solids)), false)
             }
             (None, None) => continue,
         };
@@ -104,19 +104,19 @@ fn walk(
     touched.ground.map(|ground| ground.obstacle)
 }
 
-/// Returns the rules by which it bounced.
+/// Returns its new velocity, in pixels a step, and the rules by which it bounced.
 fn bounce(
     space: &mut Space,
     entity: Entity,
     seconds: f32,
     solids: Filter<Entity, impl Fn(Entity) -> bool>,
     mut bouncer: Mut<Bouncer>,
-) -> hitmask::Bounce {
+) -> ([f32; 2], hitmask::Bounce) {
     let (wanted, rules) = (space.units.to_pixels(bouncer.velocity * seconds).to_array(), bouncer.core(seconds));
     let mut motion = wanted;
     space.world.bounce_filtered(entity, &mut motion, rules, solids);
     if motion != wanted && seconds > 0.0 {
         bouncer.velocity = space.units.to_units(motion) / seconds;
     }
-    rules
+    (motion, rules)
 }

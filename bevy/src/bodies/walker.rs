@@ -75,7 +75,8 @@ impl Walker {
     }
 
     /// Sets how far the walker may be pushed to get it out of a solid that it overlaps. If that is not enough, it is
-    /// reported as [`crushed`](Surfaces::crushed). By default there is no limit.
+    /// reported as [`crushed`](Surfaces::crushed). The default is the most that is allowed: the walker's own size if
+    /// its middle is clear, and 4,096 px if it is buried.
     #[must_use]
     pub fn with_max_push(mut self, pixels: u32) -> Self {
         self.settings.max_push = pixels;

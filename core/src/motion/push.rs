@@ -10,6 +10,9 @@ use crate::shape::Raster;
 /// The radius of the first search, which fits in one slab's columns. Each later search doubles it.
 const FIRST_REACH: i64 = 31;
 
+/// The farthest that a body which is buried in solids is pushed. The search takes time for each offset within reach.
+pub(crate) const MAX_PUSH: u32 = 4096;
+
 /// The offsets of a slab, from its corner.
 const OFFSETS: Bounds = Bounds { left: 0, right: 64, top: 0, bottom: SLAB_ROWS as i64 };
 
@@ -92,6 +95,9 @@ pub(crate) fn escape_within(reach: i64, mover: Raster, obstacles: Obstacles, sig
             }
             let (mover, mut slab) = (mover.moved([left, top]), slab_of(square, [left, top]).map(|wanted| !wanted));
             let swept = mover.bounds().swept(OFFSETS);
+            if reach > FIRST_REACH && obstacles.near(swept).any(|obstacle| obstacle.raster.is_solid(swept)) {
+                continue;
+            }
             for obstacle in obstacles.near(swept).filter(|obstacle| swept.may_meet(obstacle.raster.bounds())) {
                 mark_blocked(mover, obstacle.raster, &mut slab);
             }

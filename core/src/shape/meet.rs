@@ -57,6 +57,14 @@ pub(crate) fn overlaps(a: &Form, b: &Form) -> bool {
     }
 }
 
+/// Whether two shapes overlap by more than the rounding of two figures that touch.
+pub(crate) fn is_sunk(shape: &Form, solid: &Form) -> bool {
+    match shape.figure().zip(solid.figure()) {
+        Some((shape, solid)) => shape.penetrates(solid, shape.rounding()),
+        None => overlaps(shape, solid),
+    }
+}
+
 /// The rough time that [`overlaps`] takes once the bounding boxes meet, for deciding whether threads are worthwhile.
 #[inline(always)]
 pub(crate) fn nanoseconds(a: &Form, b: &Form) -> u64 {

@@ -63,6 +63,17 @@ impl<'a> Form<'a> {
         }
     }
 
+    /// The position that [`Self::moved`] adds to, if it has a single one.
+    pub(crate) fn position(&self) -> Option<[f32; 2]> {
+        match self {
+            Self::Placed(_, origin) | Self::Map(_, origin) => origin.map(|origin| origin.position),
+            Self::Warped(warp) => Some(warp.position().into()),
+            Self::WarpedMap(warp) => Some(warp.position().into()),
+            Self::Figure(Figure::Circle(circle)) => Some(circle.center()),
+            Self::Nothing | Self::Figure(_) => None,
+        }
+    }
+
     /// The whole pixels by which a move of `by` shifts this shape's pixels, if it is known to change nothing else.
     pub(crate) fn shift_after(&self, by: [f32; 2]) -> Option<Point> {
         if let Self::Figure(figure @ Figure::Circle(circle)) = self {

@@ -88,6 +88,24 @@ impl Linear {
         Self::Matrix { pivot: self.pivot(), columns: matrix.to_cols_array().map(|number| number as f32) }
     }
 
+    pub fn without_pivot(mut self) -> Self {
+        let (Self::Pose { pivot, .. } | Self::Matrix { pivot, .. }) = &mut self;
+        *pivot = [0.0; 2];
+        self
+    }
+
+    /// The same numbers as a pose. A shear is lost, and a flip counts as one in y.
+    pub fn to_pose(self, position: [f32; 2]) -> Pose {
+        let (rotation, scale) = match self {
+            Self::Pose { rotation, scale, .. } => (rotation, scale),
+            Self::Matrix { .. } => {
+                let (DMat2 { x_axis, y_axis }, sign) = (self.matrix(), self.matrix().determinant().signum());
+                (libm::atan2(x_axis.y, x_axis.x) as f32, rounded(DVec2::new(x_axis.length(), sign * y_axis.length())))
+            }
+        };
+        Pose::new(position).with_pivot(self.pivot()).with_rotation(rotation).with_scale(scale)
+    }
+
     pub fn pivot(self) -> [f32; 2] {
         let (Self::Pose { pivot, .. } | Self::Matrix { pivot, .. }) = self;
         pivot

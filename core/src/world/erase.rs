@@ -3,11 +3,11 @@
 use std::hash::Hash;
 
 use super::slot_world::SlotWorld;
-use super::{Filter, World};
-use crate::geom::{Bounds, difference};
+use super::{Collider, Filter, World};
+use crate::geom::{Bounds, difference, pixel_corner, rounded, widen};
 use crate::pool::{Pooled, pooled};
 use crate::shape::{Form, Raster, intersection};
-use crate::{Rect, Shape};
+use crate::{Rect, Region, Shape};
 
 pooled!(Vec<Bounds>);
 
@@ -36,9 +36,25 @@ impl<K: Copy + Ord + Hash> World<K> {
             dug.extend(self.inner.erase(slot, brush).map(|lost| (self.keys[slot as usize], lost)));
         }
     }
+
+    /// Erases a region from a collider's mask, and returns it as a collider of its own that lies in the same place and has
+    /// the same layers. Use it for an island that digging has cut loose. Returns `None` if the collider has no mask.
+    #[doc(alias("debris", "break_off"))]
+    pub fn cut_out(&mut self, key: K, region: &Region) -> Option<Collider> {
+        self.inner.cut_out(self.slot(key)?, region)
+    }
 }
 
 impl SlotWorld {
+    fn cut_out(&mut self, slot: u32, region: &Region) -> Option<Collider> {
+        let (piece, corner) = (region.to_mask(), region.bounds().position);
+        self.mask_mut(slot)?.erase(piece.at(corner));
+        let (body, placement) = (self.slots.body(slot), &self.slots.placements[slot as usize]);
+        let position = rounded(placement.to_world(body.position, pixel_corner(widen(corner))));
+        let piece = Collider::new(piece).with_layers(body.layers.is_in, body.layers.meets);
+        Some(piece.placed(position, placement.given.without_pivot()))
+    }
+
     /// Returns the box around the pixels that the collider lost.
     fn erase(&mut self, slot: u32, brush: &Form) -> Option<Rect> {
         let (form, mut areas) = (self.slots.form(slot), Pooled::<Vec<Bounds>>::take());

@@ -49,8 +49,8 @@ impl<K> Events<K> {
     }
 
     /// Each `[mover, solid]` in which the solid stopped a [walk](crate::World::walk_collider) or a
-    /// [bounce](crate::World::bounce) since the update before this one. The ground is included. They are sorted, and
-    /// each is listed once.
+    /// [bounce](crate::World::bounce) since the update before this one. The ground is included, and so is a moving
+    /// solid that pushed a bouncing body. They are sorted, and each is listed once.
     ///
     /// Such a mover does not overlap the solid, so this is how the two learn that they touched.
     pub fn bumps(&self) -> &[[K; 2]] {

@@ -205,10 +205,7 @@ impl Sweeper<'_> {
             return false;
         }
         let (own, theirs) = (own.unwrap_or(self.mover.start), theirs.unwrap_or(obstacle.start));
-        match own.figure().zip(theirs.figure()) {
-            Some((own, theirs)) => !own.penetrates(theirs, own.rounding()),
-            None => !meet::overlaps(&own, &theirs),
-        }
+        !meet::is_sunk(&own, &theirs)
     }
 
     /// The strike for such an overlap, which moves the collider out of it. `None` if it was its own change that made the

@@ -38,7 +38,7 @@ impl SlotWorld {
                 solids: places(&it.solids),
                 bumped: places(&it.bumped),
             }),
-            bouncer: self.state.bouncers.get(&slot).map(|&bouncer| Bouncer { rest: None, ..bouncer }),
+            bouncer: self.slots.bouncers.get(&slot).map(|&bouncer| Bouncer { rest: None, ..bouncer }),
         })
     }
 
@@ -56,7 +56,7 @@ impl SlotWorld {
             world.replace(slot, Some(at_start));
             world.set_shape(slot, now.body.shape);
             world.place(slot, now.body.position, now.placement.given);
-            world.state.bouncers.extend(bouncer.map(|bouncer| (slot, bouncer)));
+            world.slots.bouncers.extend(bouncer.map(|bouncer| (slot, bouncer)));
             if attachment.is_some() || trail.is_some() {
                 later.push((slot, attachment, trail));
             }

@@ -179,6 +179,13 @@ impl<K: Copy + Ord + Hash> World<K> {
         Some(self.inner.own_numbers(self.slot(key)?).0)
     }
 
+    /// A collider's position, pivot, rotation and scale. For a part, they are in its parent's frame. If it was given a
+    /// transform, any shear is left out.
+    pub fn pose(&self, key: K) -> Option<Pose> {
+        let (position, linear) = self.inner.own_numbers(self.slot(key)?);
+        Some(linear.to_pose(position))
+    }
+
     /// A copy of a collider as it is now, in world coordinates. It shares its mask.
     pub fn get(&self, key: K) -> Option<Collider> {
         Some(self.inner.slots.collider(self.slot(key)?))
@@ -216,6 +223,23 @@ impl<K: Copy + Ord + Hash> World<K> {
         let Some(slot) = self.slot_to_change(key) else { return false };
         self.inner.place(slot, pose.position(), Linear::of_pose(pose));
         true
+    }
+
+    /// Adds `motion` to a collider's position. Nothing stops it.
+    #[doc(alias = "translate")]
+    pub fn move_by(&mut self, key: K, motion: impl Into<[f32; 2]>) -> bool {
+        let ([dx, dy], Some([x, y])) = (motion.into(), self.position(key)) else { return false };
+        self.set_position(key, [x + dx, y + dy])
+    }
+
+    /// Turns a collider about its pivot, and keeps the rest of its [`pose`](World::pose).
+    pub fn set_rotation(&mut self, key: K, radians: f32) -> bool {
+        self.pose(key).is_some_and(|pose| self.set_pose(key, pose.with_rotation(radians)))
+    }
+
+    /// Scales a collider about its pivot, and keeps the rest of its [`pose`](World::pose). A negative scale flips it.
+    pub fn set_scale(&mut self, key: K, scale: impl Into<[f32; 2]>) -> bool {
+        self.pose(key).is_some_and(|pose| self.set_pose(key, pose.with_scale(scale)))
     }
 
     /// Like [`World::set_pose`], but takes an affine transform, as [`Collider::with_transform`] does.

@@ -5,19 +5,19 @@ use std::hash::Hash;
 
 use glam::{DVec2, Vec2};
 
-use super::body::Kind;
 use super::character::with_body;
 use super::found::Found;
 use super::gather::Gathering;
 use super::search::Selection;
 use super::slot_world::SlotWorld;
 use super::trails::Trail;
-use super::{Filter, OwnedShape, World};
+use super::{Collider, Filter, OwnedShape, World};
 use crate::geom::{Point, pixel_corner, precise, rounded};
 use crate::motion::contact;
 use crate::motion::push::{escape_within, reaches};
-use crate::shape::{Form, Raster, Sealed, meet};
-use crate::{Mask, Shape};
+use crate::shape::meet::is_sunk;
+use crate::shape::{Form, Raster, Sealed};
+use crate::{Mask, Pose, Shape};
 
 /// How many contacts in turn may be needed to free a shape.
 const MAX_CONTACTS: usize = 6;
@@ -32,7 +32,16 @@ impl<K: Copy + Ord + Hash> World<K> {
     /// a crouch. One-way colliders are ignored. Returns `false` for an unknown key.
     pub fn has_room_for(&self, key: K, shape: impl Into<OwnedShape>) -> bool {
         let Some(slot) = self.slot(key) else { return false };
-        self.selecting(&Filter::ALL, |selection| self.inner.has_room_for(slot, shape.into().0, selection))
+        let mut collider = self.inner.slots.collider(slot);
+        collider.body.reshape(shape.into().0, &mut collider.placement);
+        self.selecting(&Filter::ALL, |selection| self.inner.has_room_for(slot, &collider, selection))
+    }
+
+    /// Like [`World::has_room_for`], for another pose in world coordinates. Ask before you turn or flip a character.
+    pub fn has_room_at(&self, key: K, pose: Pose) -> bool {
+        let Some(slot) = self.slot(key) else { return false };
+        let collider = self.inner.slots.collider(slot).with_pose(pose);
+        self.selecting(&Filter::ALL, |selection| self.inner.has_room_for(slot, &collider, selection))
     }
 
     /// For the Bevy plugin: whether a character would fit if it had the shape and the place of `body`. If `key` is unknown,
@@ -44,7 +53,7 @@ impl<K: Copy + Ord + Hash> World<K> {
 
     /// The shortest move, to about a pixel, that puts `shape` clear of every solid that `filter` accepts. It is zero if the
     /// shape is clear already, and `None` if there is no room within `max_distance`. Sensors and one-way colliders are not
-    /// solid. Use it to find a place to spawn.
+    /// solid. Use it to find a place to spawn. The search can take time for every position within `max_distance`.
     ///
     /// ```
     /// use hitmask::{Collider, Filter, Rect, World};
@@ -96,9 +105,7 @@ impl SlotWorld {
         })
     }
 
-    fn has_room_for(&self, slot: u32, shape: Kind, selection: Selection) -> bool {
-        let mut collider = self.slots.collider(slot);
-        collider.body.reshape(shape, &mut collider.placement);
+    fn has_room_for(&self, slot: u32, collider: &Collider, selection: Selection) -> bool {
         let form = collider.shape().0;
         if collider.character.is_none() {
             return self
@@ -122,9 +129,19 @@ impl SlotWorld {
     }
 
     fn room_for_loose(&self, shape: &Form, max_distance: f32, selection: Selection) -> Option<[f32; 2]> {
-        let is_usable = max_distance >= 0.0 && !matches!(shape, Form::Nothing);
-        let search = &mut |solids: Selection| self.nearest_room(&|by| shape.moved(by), [0.0; 2], max_distance, solids);
-        is_usable.then(|| self.among_solids(None, selection, None, search))?
+        let search = &mut |solids: Selection| {
+            let by = self.nearest_room(&|by| shape.moved(by), [0.0; 2], max_distance, solids)?;
+            // Two figures that touch still overlap, so it goes a little farther if there is room.
+            let is_clear = |by| self.overlapping(&shape.moved(by), solids).all(|it| self.slots.body(it).is_one_way);
+            let extra = shape.moved(by).figure().map_or(0.0, |figure| 4.0 * figure.rounding());
+            let farther = |turn: DVec2| rounded(precise(by) + turn.rotate(precise(by).normalize_or_zero()) * extra);
+            if is_clear(by) && is_clear(farther(-DVec2::X)) {
+                return Some(by);
+            }
+            let ways = [DVec2::X, DVec2::ONE, DVec2::new(1.0, -1.0)].map(farther);
+            ways.into_iter().find(|&by| is_clear(by)).or(Some(by))
+        };
+        (max_distance >= 0.0).then(|| self.among_solids(None, selection, None, search))?
     }
 
     /// The nearest position to `start` at which the shape that `at` gives is clear.
@@ -180,13 +197,5 @@ impl SlotWorld {
             position = (Vec2::from(position) + Vec2::from(contact.normal) * contact.depth).into();
         }
         None
-    }
-}
-
-/// Whether two shapes overlap by more than the rounding of two figures that touch.
-pub(super) fn is_sunk(shape: &Form, solid: &Form) -> bool {
-    match shape.figure().zip(solid.figure()) {
-        Some((shape, solid)) => shape.penetrates(solid, shape.rounding()),
-        None => meet::overlaps(shape, solid),
     }
 }

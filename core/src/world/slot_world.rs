@@ -1,9 +1,8 @@
 //! The part of a world that is not generic over its keys. Colliders are identified by slot number.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::body::{Body, Kind, Linear, Placement};
-use super::bouncer::Bouncer;
 use super::broad_phase::BroadPhase;
 use super::character::Character;
 use super::collider::Collider;
@@ -38,7 +37,6 @@ pub(super) struct State {
     pub swept: usize,
     /// Whether any collider has ever been one-way.
     pub has_one_way: bool,
-    pub bouncers: FxHashMap<u32, Bouncer>,
     pub edits: Vec<Edit>,
     /// Whether any collider has ever been a mask or a tile map. Moves against those are rounded to whole pixels.
     pub has_pixels: bool,
@@ -226,8 +224,8 @@ impl SlotWorld {
         self.for_each_in_family(top, |world, slot| {
             world.change(slot);
             world.slots.restart(slot);
-            if !world.state.bouncers.is_empty() {
-                world.state.bouncers.remove(&slot);
+            if !world.slots.bouncers.is_empty() {
+                world.slots.bouncers.remove(&slot);
             }
         });
     }
@@ -354,7 +352,7 @@ impl SlotWorld {
         let one_class = self.state.first_layers.filter(|_| !self.state.has_mixed_layers);
         broad_phase.find(&self.slots, &self.index, one_class);
         let (found, mut meetings) = (&mut broad_phase.found, std::mem::take(&mut self.report.meetings));
-        if !(self.slots.families.is_empty() && self.slots.characters.is_empty()) {
+        if !(self.slots.families.is_empty() && self.slots.characters.is_empty() && self.slots.bouncers.is_empty()) {
             found.retain(|&pair| self.slots.are_a_pair(slots_of(pair)[0], slots_of(pair)[1]));
         }
         meetings.clear();

@@ -4,6 +4,7 @@ use glam::{DMat2, DVec2};
 use rustc_hash::FxHashMap;
 
 use super::body::{Body, Kind, Linear, Placement};
+use super::bouncer::Bouncer;
 use super::character::Character;
 use super::collider::Collider;
 use super::family::{Attachment, Families};
@@ -46,6 +47,7 @@ pub(crate) struct Slots {
     pub(super) changed: Vec<u32>,
     pub families: Families,
     pub characters: FxHashMap<u32, Character>,
+    pub bouncers: FxHashMap<u32, Bouncer>,
     pub trails: Trails,
 }
 
@@ -73,6 +75,7 @@ impl Default for Slots {
             changed: Vec::new(),
             families: Families::default(),
             characters: FxHashMap::default(),
+            bouncers: FxHashMap::default(),
             trails: Trails::default(),
         }
     }
@@ -185,13 +188,23 @@ impl Slots {
         !self.are_related(a, b) && self.counts_overlap([a, b], &|| [self.form(a), self.form(b)])
     }
 
-    /// Whether it counts that these `forms` of two colliders overlap. A character collides with solids by its pixels, so
-    /// it does not if one only touches another geometric shape.
+    /// Whether it counts that these `forms` of two colliders overlap. It does not if a body only touches a solid that has
+    /// stopped it, as two geometric shapes can. A character is stopped by its pixels, and a bouncing body by geometry.
     pub fn counts_overlap<'a>(&self, [a, b]: [u32; 2], forms: &dyn Fn() -> [Form<'a>; 2]) -> bool {
-        let walks_on = |a: u32, b: u32| self.slots[a as usize].is_character && !self.body(b).is_sensor;
-        let is_geometry = !self.body(a).has_pixels() && !self.body(b).has_pixels();
-        let share_a_pixel = |[a, b]: [Form; 2]| Raster::from(&a).overlaps((&b).into());
-        !(is_geometry && (walks_on(a, b) || walks_on(b, a))) || share_a_pixel(forms())
+        let is_either = |is_body: &dyn Fn(u32) -> bool| {
+            is_body(a) && !self.body(b).is_sensor || is_body(b) && !self.body(a).is_sensor
+        };
+        if self.body(a).has_pixels() || self.body(b).has_pixels() {
+            true
+        } else if is_either(&|slot| self.slots[slot as usize].is_character) {
+            let [a, b] = forms();
+            Raster::from(&a).overlaps((&b).into())
+        } else if is_either(&|slot| self.bouncers.contains_key(&slot)) {
+            let [a, b] = forms();
+            meet::is_sunk(&a, &b) && meet::is_sunk(&b, &a)
+        } else {
+            true
+        }
     }
 
     #[inline(always)]

@@ -53,7 +53,7 @@ impl<K: Copy + Ord + Hash> World<K> {
 }
 
 impl SlotWorld {
-    /// `pass` is told each corner of the walker's path.
+    /// For a character, `pass` is given, and is told each corner of the walker's path.
     pub(super) fn walk(
         &self,
         walker: &mut Walker,
@@ -103,6 +103,10 @@ impl Around<'_> {
 impl Surroundings for Around<'_> {
     fn pass(&self, position: Point) {
         self.pass.into_iter().for_each(|pass| pass(position));
+    }
+
+    fn moves_a_character(&self) -> bool {
+        self.pass.is_some()
     }
 
     fn near(&self, area: Bounds, work: &mut dyn FnMut(Gather, &[Platform])) {

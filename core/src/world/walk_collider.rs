@@ -102,14 +102,18 @@ impl SlotWorld {
 
         let (trail, is_traced) = (RefCell::new(&mut *step.trail), self.state.swept > 0);
         let position_of = |corner: Point| rounded(pixel_corner(difference(corner, offset)));
-        let pass = |corner: Point| trail.borrow_mut().pass(position_of(corner));
+        let pass = |corner: Point| {
+            if is_traced {
+                trail.borrow_mut().pass(position_of(corner))
+            }
+        };
         let is_rising = if walker.is_y_up { motion[1] > 0.0 } else { motion[1] < 0.0 };
-        is_traced.then(|| pass(body.position));
+        pass(body.position);
         step.surfaces = self.among_solids(Some(slot), selection, is_traced.then_some(&trail), &mut |solids| {
-            self.walk(walker, body.mask, motion, solids, is_traced.then_some(&pass))
+            self.walk(walker, body.mask, motion, solids, Some(&pass))
         });
         let (corner, Surfaces { ground, wall, ceiling, .. }) = (widen(walker.position()), step.surfaces);
-        is_traced.then(|| pass(corner));
+        pass(corner);
         (step.position, *last) = (position_of(corner), saturate(sum(origin, difference(corner, body.position))));
         step.trail
             .bumped

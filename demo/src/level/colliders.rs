@@ -31,5 +31,5 @@ pub enum Key {
 /// Makes a collider a character, in `layer`.
 pub fn character(collider: Collider, layer: u32) -> Collider {
     let walker = Walker::new([0, 0], 4).with_max_slope(50_f32.to_radians()).with_corner_nudge(4);
-    collider.with_walker(walker.with_grounded_steps().with_max_push(8)).with_layers(layer, u32::MAX)
+    collider.with_walker(walker.with_grounded_steps()).with_layers(layer, u32::MAX)
 }

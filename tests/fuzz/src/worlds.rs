@@ -37,6 +37,8 @@ enum Play {
     Teleport(Vector),
     ForgetPairs,
     ClearCell([u8; 2]),
+    Adjust([i8; 5]),
+    CutOut,
     Reload,
     Clear,
 }
@@ -108,6 +110,19 @@ impl Play {
             Self::ClearCell(cell) => {
                 let cell = cell.map(|along| i32::from(along % 8));
                 let _ = (world.tile_at(key, cell), world.tile_map_mut(key).map(|map| map.set(cell, None)));
+            }
+            Self::Adjust(numbers) => {
+                let [x, y, angle, across, down] = numbers.map(|number| f32::from(number) / 40.0);
+                world.move_by(key, [9.0 * x, 9.0 * y]);
+                world.set_rotation(key, angle);
+                let is_known = world.set_scale(key, [across, down]);
+                assert_eq!(world.pose(key).map(|pose| world.has_room_at(key, pose)).is_some(), is_known);
+            }
+            Self::CutOut => {
+                let region = world.mask_mut(key).and_then(|mask| mask.regions().pop());
+                if let Some(piece) = region.and_then(|region| world.cut_out(key, &region)) {
+                    world.insert(5, piece);
+                }
             }
             Self::Reload => {
                 let saved = postcard::to_stdvec(world).expect("every world can be saved");

@@ -148,4 +148,6 @@ fn a_body_that_is_buried_in_a_huge_solid_gets_an_answer() {
     world.insert(0, Collider::new(Rect::new([-100_000; 2], [200_000; 2])));
     world.insert(BODY, Stuff::Mask.slab([0.0; 2], [8, 8]));
     assert_eq!(world.bounce(BODY, &mut [1.0, 1.0], Bounce::new(0.5, 0.0)), None);
+    world.set_walker(BODY, Some(Walker::new([0, 0], 1)));
+    assert!(world.walk_collider(BODY, [0.0; 2]).unwrap().crushed);
 }

@@ -7,6 +7,7 @@ mod histories;
 mod parts;
 mod replays;
 mod riding;
+mod tight_spots;
 mod turning;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -119,7 +119,9 @@ fn levels_are_placed_in_their_worlds_and_may_have_files_of_their_own() {
     project["worlds"] = ["LinearHorizontal", "LinearVertical", "Free"].map(world).into_iter().collect();
     let level = try_open(&[("p.ldtk", project.to_string()), ("w/0.ldtkl", own)]).unwrap();
     for (world, position) in [("LinearHorizontal", [24.0, 0.0]), ("LinearVertical", [0.0, 16.0]), ("Free", [-1.0; 2])] {
-        assert_eq!(level.layer(&format!("{world}/Second")).unwrap().position(), position);
+        let second = format!("{world}/Second");
+        assert_eq!(level.groups().find(|group| group.path() == second).unwrap().position(), position);
+        assert_refused(level.layer(&second), &["gone.ldtkl"]);
         assert_refused(level.layer(&format!("{world}/Second/Walls")), &["gone.ldtkl"]);
         let tiles = level.layer(&format!("{world}/First/Walls")).unwrap().auto_tiles().unwrap();
         assert_eq!(tiles.tile_map(|_| ART).unwrap(), auto_tiles(&self::project(), ART).unwrap());

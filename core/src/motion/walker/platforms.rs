@@ -120,13 +120,20 @@ impl Ride<'_, '_, '_> {
         let bounds = self.body.pixel_bounds();
         let leeway = stance.foothold.map(widen).and_then(|foothold| {
             let area = Bounds::new(foothold, [1, 1]).grown([NORMAL_RADIUS + 1; 2]);
-            self.among(area, None, |obstacles| {
+            let (unevenness, is_in_the_air) = self.among(area.union(bounds.grown([1, 1])), None, |obstacles| {
                 let walk = Walk::new(self.body, obstacles, rules);
-                let reach = rules.seating_step() + walk.unevenness(foothold)?;
-                // The limit on pushing is for solids that move into the body, not for a body that grows.
-                let rise = (reach + growth.max(0)).min(rules.max_push.max(growth).max(rules.seating_step()));
-                Some(Leeway { rise, drop: if rules.is_rising { 0 } else { reach } })
-            })
+                Some((walk.unevenness(foothold)?, !walk.is_blocked(walk.down())))
+            })?;
+            // The corner of a ledge looks like a slope, but a body that loses it must fall, and not be put down below.
+            let descent = || {
+                let area = area.grown([bounds.width(), unevenness]);
+                self.among(area, None, |it| Walk::new(self.body, it, rules).descent(foothold, bounds.width()))
+            };
+            let drop = rules.seating_step() + if is_in_the_air { descent().min(unevenness) } else { unevenness };
+            // The limit on pushing is for solids that move into the body, not for a body that grows.
+            let rise = rules.seating_step() + unevenness + growth.max(0);
+            let rise = rise.min(rules.max_push.max(growth).max(rules.seating_step()));
+            Some(Leeway { rise, drop: if rules.is_rising { 0 } else { drop } })
         });
         let slope_rise =
             self.among(bounds, None, |obstacles| Walk::new(self.body, obstacles, rules).slope_rise(stance));

@@ -2,13 +2,15 @@
 //!
 //! The body goes straight up or down. The shortest way out of a slope is sideways, which would make it drift.
 
+use std::iter::successors;
+
 use super::Stance;
 use super::slope::TALLEST;
 use super::walk::Walk;
 use crate::geom::{Bounds, Point};
 use crate::motion::normal;
 use crate::motion::obstacles::{NORMAL_RADIUS, Obstacle};
-use crate::shape::Raster;
+use crate::shape::{Raster, intersection};
 
 /// How far the surface of a platform can move when it is placed at another fraction of a pixel.
 pub(super) const FLICKER: i64 = 3;
@@ -40,6 +42,21 @@ impl Walk<'_> {
         Some((gradient * self.body.pixel_bounds().width() as f64).ceil() as i64)
     }
 
+    /// How far the ground falls within `columns` of `foothold`, as far as it goes on without a cliff.
+    pub fn descent(&self, foothold: Point, columns: i64) -> i64 {
+        let (down, steepest) = (self.rules.down, GRADIENTS[1] as i64);
+        let has = |at: Point| self.obstacles.near(Bounds::new(at, [1, 1])).any(|it| it.raster.has(at));
+        let next = |[x, y]: Point, side: i64| {
+            let at = |depth: i64| [x + side, y + depth * down];
+            match has(at(0)) {
+                true => (0..=steepest).find(|rise| !has(at(-rise - 1))).map(|rise| at(-rise)),
+                false => (1..=steepest).map(at).find(|&pixel| has(pixel)),
+            }
+        };
+        let surface = |side: i64| successors(Some(foothold), move |&at| next(at, side)).take(columns as usize + 1);
+        surface(-1).chain(surface(1)).map(|[_, y]| (y - foothold[1]) * down).max().unwrap_or(0)
+    }
+
     /// Lifts the body on to the highest ledge that `counts`, if it would have landed there falling from `height` above.
     /// `counts` is also given the height of the lift.
     pub fn rise_on_to_ledge(&mut self, height: i64, counts: impl Fn(&Obstacle, i64) -> bool) {
@@ -48,7 +65,10 @@ impl Walk<'_> {
         }
         let room = (1..=height).take_while(|&rise| self.enters_nothing_at(rise)).last().unwrap_or(0);
         let up = |rise: i64| [0, -self.rules.down * rise];
-        let lands = |&rise: &i64| self.moved(up(rise)).catchers(self.down()).any(|ledge| counts(ledge, rise));
+        let lands = |&rise: &i64| {
+            self.moved(up(rise)).catchers(self.down()).any(|ledge| counts(ledge, rise))
+                && self.moved(up(rise)).buried_pixels() <= self.buried_pixels()
+        };
         if let Some(by) = (1..=room).rev().find(lands).map(up) {
             self.take(by);
         }
@@ -125,6 +145,12 @@ impl Walk<'_> {
         let aside =
             [preferred, -preferred].into_iter().filter(|&aside| self.enters_nothing([aside, 0])).filter_map(seat_at);
         straight.into_iter().chain(aside).min_by_key(|[x, y]| x.abs() + y.abs())
+    }
+
+    fn buried_pixels(&self) -> u64 {
+        let body = Raster::from(self.body);
+        let solids = self.obstacles.near(body.bounds()).filter(|it| !it.is_one_way);
+        solids.map(|it| intersection::area(&[body, it.raster])).sum()
     }
 
     fn enters_nothing_at(&self, rise: i64) -> bool {

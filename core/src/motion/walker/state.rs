@@ -83,8 +83,8 @@ impl Walker {
         Self { max_slope: limit.unwrap_or(FRAC_PI_2), slope: limit.map(Slope::new), ..self }
     }
 
-    /// Sets how far it may be pushed to get it out of a solid. If that is not enough, it is crushed. By default there
-    /// is no limit. This does not limit how far moving platforms carry or push it.
+    /// Sets how far it may be pushed to get it out of a solid. If that is not enough, it is crushed. The default is
+    /// the most that is allowed, 4,096 px. This does not limit how far moving platforms carry or push it.
     #[must_use]
     pub fn with_max_push(self, pixels: u32) -> Self {
         Self { max_push: pixels, ..self }

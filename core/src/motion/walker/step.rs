@@ -46,12 +46,17 @@ impl Walker {
         }
         let Carried { by, squeezed_toward, leeway } = platforms::ride(start, self.stance, rules, around);
         let (mut body, mut seating) = (start.moved(by), None);
-        // A body that a solid has crushed stays where it is, but one that merely had no room may have some by now.
-        self.crushed_toward = squeezed_toward.or(self.crushed_toward.filter(|&toward| toward != [0, 0]));
+        // A body stays where it is for as long as the solid that crushed it holds it. Any other may have room by now.
+        let was_toward = self.crushed_toward.filter(|&toward| toward != [0, 0]);
+        self.crushed_toward = squeezed_toward.or(was_toward.filter(|&toward| freeing::is_held(body, toward, around)));
         if self.crushed_toward.is_none() {
-            match freeing::escape(body, rules, around) {
+            // One that is let go steps out only if that is near, or it would jump out of a solid that passes over it.
+            let bounds = body.pixel_bounds();
+            let near = bounds.width().min(bounds.height()) / 2;
+            let max_push = if was_toward.is_some() { rules.max_push.min(near) } else { rules.max_push };
+            match freeing::escape(body, Rules { max_push, ..rules }, around) {
                 Some(by) => (body, seating) = (body.moved(by), leeway.filter(|_| by != [0, 0])),
-                None => self.crushed_toward = Some([0, 0]),
+                None => self.crushed_toward = was_toward.or(Some([0, 0])),
             }
         }
         let mut surfaces = self.make_own_move(body, motion, rules, around, Start::Anyhow(seating)).unwrap_or_default();

@@ -25,6 +25,11 @@ pub(crate) trait Surroundings {
 
     /// Told each corner of the body's own path, as a position of its mask.
     fn pass(&self, _position: Point) {}
+
+    /// Whether the body is one of a world's colliders.
+    fn moves_a_character(&self) -> bool {
+        false
+    }
 }
 
 pub(super) struct List<'g, 'a>(pub Gather<'g, 'a>);

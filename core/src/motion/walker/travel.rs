@@ -5,7 +5,7 @@ use super::rules::Rules;
 use super::walk::{Walk, kept_in_range};
 use super::{Surfaces, Surroundings};
 use crate::geom::Point;
-use crate::motion::obstacles::Gathered;
+use crate::motion::obstacles::{Gathered, Obstacle};
 use crate::motion::sweep::first_block;
 use crate::shape::Raster;
 
@@ -16,6 +16,8 @@ impl Walk<'_> {
     /// Moves by `rest`. Each iteration uses up one pixel of it, or all of one axis. `heading` holds the motion's signs.
     pub fn travel(&mut self, mut rest: Point, heading: Point, around: &dyn Surroundings) -> Surfaces {
         let (down, up, mut wall, mut ceiling) = (self.down(), self.up(), None, None);
+        // A slanted ceiling is all corners, so the nudges of one walk share the limit.
+        let mut nudge = self.rules.nudge;
         while rest != [0, 0] {
             around.pass(self.body.position);
             let follows_ground = heading[1] != up[1] && self.is_on_ground();
@@ -27,11 +29,15 @@ impl Walk<'_> {
             };
             around.pass(self.body.position);
             if step[0] == 0 {
-                let slip =
-                    if step == up { self.nudge(up, heading[0]) } else { (step == down).then(|| self.slip()).flatten() };
+                let slip = if step == up {
+                    self.way_round(up, nudge, heading[0])
+                } else {
+                    (step == down).then(|| self.slip()).flatten()
+                };
                 if let Some(aside) = slip {
                     self.take([aside, step[1]]);
                     rest[1] -= step[1];
+                    nudge -= if step == up { aside.abs() } else { 0 };
                 } else {
                     rest[1] = 0;
                     ceiling = if step == up { self.surface(up) } else { ceiling };
@@ -53,7 +59,10 @@ impl Walk<'_> {
         let pressed = || {
             (heading[0] != 0 && self.stride(heading[0], is_ground).is_none()).then(|| self.surface([heading[0], 0]))?
         };
-        let above = || self.surface(up).filter(|_| heading[1] != up[1] || self.nudge(up, heading[0]).is_none());
+        let above = || {
+            self.surface(up)
+                .filter(|_| heading[1] != up[1] || self.way_round(up, self.rules.nudge, heading[0]).is_none())
+        };
         Surfaces {
             ground: under.filter(|_| is_ground),
             wall: wall.or_else(pressed).or(under.filter(|_| !is_ground)),
@@ -90,8 +99,13 @@ impl Walk<'_> {
             let mut depths = depths.take_while(|&y| self.stays_in_range([0, y]) && !self.is_blocked([0, y]));
             depths.find_map(|y| Some([sideways, y]).filter(|&stride| !self.hits_solid(stride)))
         };
-        // A one-way platform that cannot be climbed is entered.
-        climb.filter(is_allowed).or_else(|| (!self.hits_solid([sideways, 0])).then_some([sideways, 0])).or_else(ducked)
+        // A one-way platform that cannot be climbed is entered, unless the body stands on it and would fall through.
+        let loses_its_ground = || {
+            let is_ground = |it: &Obstacle| self.catchers(self.down()).any(|ground| ground.rank == it.rank);
+            !self.moved([sideways, 0]).is_blocked(self.down()) && self.catchers([sideways, 0]).any(is_ground)
+        };
+        let entered = || (!self.hits_solid([sideways, 0]) && !loses_its_ground()).then_some([sideways, 0]);
+        climb.filter(is_allowed).or_else(entered).or_else(ducked)
     }
 
     /// The move sideways with the least rise, up to `most`, that is not blocked and has room above the body.
@@ -109,10 +123,6 @@ impl Walk<'_> {
         let lowest = first_free(body.moved([sideways, 0]), raised(1), room, solids)?[1].abs();
         let strides = (lowest..=room).map(|height| [sideways, raised(height)[1]]);
         strides.take_while(|&stride| self.stays_in_range(stride)).find(|&stride| !self.is_blocked(stride))
-    }
-
-    fn nudge(&self, step: Point, preferred: i64) -> Option<i64> {
-        self.way_round(step, self.rules.nudge, preferred)
     }
 
     fn keep_to_ground(&mut self) {

@@ -128,7 +128,7 @@ impl<'a> Walk<'a> {
 
     pub fn surface(&self, step: Point) -> Option<Surface> {
         let body = Raster::from(self.body.moved(step));
-        let one_way = if step == self.down() { self.catcher(step) } else { None };
+        let one_way = if step == self.down() || !self.hits_solid(step) { self.catcher(step) } else { None };
         let solid = match self.obstacles.all() {
             _ if !self.hits_solid(step) => None,
             &[only] => Some(only),
@@ -138,7 +138,7 @@ impl<'a> Walk<'a> {
         let probes = self.probes.filter(|_| one_way.is_none());
         let known =
             probes.filter(|_| self.obstacles.all().len() == 1).and_then(|it| it.first_shared(self.body.moved(step)));
-        let point = match blocker.is_one_way {
+        let point = match blocker.is_one_way && step == self.down() {
             true => self.landing_point(blocker),
             false => known.or_else(|| body.first_shared(blocker.raster)),
         }?;

@@ -65,9 +65,13 @@ impl<'a, T: Image> Warp<'a, T> {
         Warp::new(mask, inverse(self.to_image), self.anchor + SAMPLE, self.pivot - pixel_corner(corner))
     }
 
+    pub(crate) fn position(&self) -> Vec2 {
+        (self.anchor + SAMPLE).as_vec2()
+    }
+
     /// The same warp with `by` added to its position in `f32`, as a game would. `None` if that overflows.
     pub(crate) fn moved(self, by: [f32; 2]) -> Option<Self> {
-        let anchor = ((self.anchor + SAMPLE).as_vec2() + Vec2::from(by)).as_dvec2() - SAMPLE;
+        let anchor = (self.position() + Vec2::from(by)).as_dvec2() - SAMPLE;
         let shift = anchor - self.anchor;
         let bounds = self.bounds.swept(Bounds::touched_by([shift, shift + 1.0]));
         anchor.is_finite().then_some(Self { anchor, bounds, ..self })

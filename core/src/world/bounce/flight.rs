@@ -30,9 +30,6 @@ const TREMBLE: f64 = 16.0;
 /// A move goes against a heading if the cosine between them is below minus this.
 const SET_BACK: f64 = 0.25;
 
-/// A search for the nearest room is worth making only if it can save this many pixels.
-const SHORT_PUSH: f32 = 2.0;
-
 #[derive(Clone, Copy)]
 pub(super) struct State {
     pub position: [f32; 2],
@@ -87,19 +84,13 @@ impl<'a, 's, 't> Flight<'a, 's, 't> {
         (Vec2::from(self.state.position) + Vec2::from(by)).into()
     }
 
-    /// Pushes the body out of the solids that it is in, and of `lifts`, which are one-way platforms that it is on.
-    pub fn come_free(&mut self, lifts: &[u32]) {
-        let (world, start) = (self.world, self.state.position);
-        let pushed = world.pushed_by_contacts(self.at, start, self.solids, lifts);
-        // Among several solids, one contact after another can lead the long way round.
-        let distance = pushed.map_or(f32::INFINITY, |it| Vec2::from(it).distance(start.into()) - SHORT_PUSH);
-        let nearer = (distance > 0.0 && (pushed.is_none() || lifts.is_empty()))
-            .then(|| world.nearest_room(self.at, start, distance, self.solids));
-        self.go_to(nearer.flatten().or(pushed).unwrap_or(start));
+    /// Notes that a solid has stopped or pushed the body.
+    pub fn bump(&self, solid: u32) {
+        self.trail.borrow_mut().bumped.push(solid);
     }
 
     pub fn fly(mut self) -> State {
-        let (mut time, mut travel) = (1.0, self.state.velocity);
+        let (mut time, mut travel, wanted) = (1.0, self.state.velocity, self.state.velocity);
         let (mut stalls, mut last_normal) = (0, None::<DVec2>);
         let (origin, mut owed, mut heading) = (self.state.position, DVec2::ZERO, None);
         for _ in 0..MAX_STRIKES {
@@ -140,7 +131,7 @@ impl<'a, 's, 't> Flight<'a, 's, 't> {
             }
         }
         self.stay_on_ledge(origin);
-        if heading.is_some_and(|heading| self.is_jammed(origin, heading)) {
+        if heading.is_some_and(|heading| self.is_jammed(origin, wanted, heading)) {
             self.state.velocity = DVec2::ZERO;
             self.go_to(origin);
         }
@@ -150,21 +141,21 @@ impl<'a, 's, 't> Flight<'a, 's, 't> {
         self.state
     }
 
-    /// Whether a slow body has got nowhere from `origin`, where it slid off by `heading`. In a corner, a cast corrects
+    /// Whether a slow body has got nowhere from `origin`, where it slid off by `heading` instead of moving as it `wanted`. In a corner, a cast corrects
     /// rounding or lifts the body off one side, and it would slide back and tremble for ever.
-    fn is_jammed(&self, origin: [f32; 2], heading: DVec2) -> bool {
+    fn is_jammed(&self, origin: [f32; 2], wanted: DVec2, heading: DVec2) -> bool {
         let (moved, velocity) = (precise(self.state.position) - precise(origin), self.state.velocity);
         let tremble = self.shape().figure().map_or(0.0, |it| TREMBLE * it.rounding());
         let is_set_back = moved.normalize_or_zero().dot(heading.normalize_or_zero()) < -SET_BACK;
-        velocity == DVec2::ZERO && moved.length() <= tremble
+        velocity == DVec2::ZERO && (moved.length() <= tremble || self.rules.is_slow(wanted) && moved.dot(wanted) <= 0.0)
             || is_set_back && self.rules.is_slow(heading) && self.rules.is_slow(velocity)
     }
 
     /// Changes the velocity, and returns that at which the body goes on for the rest of the step.
     fn strike(&mut self, solid: u32, strike: Strike, normal: DVec2) -> DVec2 {
+        self.bump(solid);
         let state = &mut self.state;
         state.first = state.first.or(Some((solid, strike)));
-        self.trail.borrow_mut().bumped.push(solid);
         if state.velocity.dot(normal) >= 0.0 {
             return state.velocity;
         }

@@ -8,11 +8,11 @@ use crate::geom::{Bounds, precise, rounded};
 use crate::motion::cast::{after_leaving, cast};
 use crate::motion::obstacles::NORMAL_RADIUS;
 use crate::motion::strikes::Cast;
+use crate::shape::meet::is_sunk;
 use crate::shape::{Form, Move};
 use crate::world::gather::Gathering;
 use crate::world::index::outer_box;
 use crate::world::path::{PIXEL_SLACK, Path};
-use crate::world::room::is_sunk;
 use crate::world::search::Selection;
 
 /// How far a shape's lowest pixel can move when it is placed at another fraction of a pixel.

@@ -5,17 +5,20 @@ use glam::DVec2;
 use super::flight::Flight;
 use crate::geom::{precise, rounded, widen};
 use crate::motion::cast::cast;
+use crate::shape::meet::is_sunk;
 use crate::shape::{Form, landing};
 use crate::world::bouncer::Bounce;
 use crate::world::found::Found;
 use crate::world::gather::{Gathering, Piece};
 use crate::world::index::outer_box;
-use crate::world::room::is_sunk;
 use crate::world::slot_world::SlotWorld;
 use crate::world::slots::Slots;
 
 /// A body that is this near its ground lies on it. A cast on pixels stops up to a pixel short.
 const PIXEL_GAP: f64 = 1.5;
+
+/// A body that moves away from its ground by more than this share of that gap in a step has left it.
+const LEAVING: f64 = 0.25;
 
 /// How far a rider is raised, in turn, when its platform's new pixels reach into it. Any other way out would make it
 /// drift down a slope.
@@ -37,7 +40,7 @@ impl Flight<'_, '_, '_> {
         let supports = gathering
             .pieces
             .iter()
-            .filter(|it| lies_on(slots, &self.shape(), it, self.rules))
+            .filter(|it| lies_on(slots, &self.shape(), self.state.velocity, it, self.rules))
             .map(|it| (it.slot, motion_of(it.slot)));
         let carrier = supports.reduce(|best, other| if other.1.dot(up) > best.1.dot(up) { other } else { best });
         let (start, carried) = (self.shape(), carrier.map_or(DVec2::ZERO, |(_, motion)| motion));
@@ -57,6 +60,7 @@ impl Flight<'_, '_, '_> {
                 let along_normal = normal * rest.dot(normal);
                 let is_enough = !is_sunk(&start.moved(rounded(carried + along_normal)), &piece.end)
                     && rest.length() < (max - min).min_element();
+                self.bump(piece.slot);
                 let own = if is_enough { along_normal } else { rest };
                 push = if own.length_squared() > push.length_squared() { own } else { push };
                 under.slots.extend(self.rules.is_ground(strike.normal).then_some(piece.slot));
@@ -100,7 +104,7 @@ impl SlotWorld {
     fn has_moved_itself(&self, slot: u32) -> bool {
         let position = self.slots.body(slot).position;
         self.slots.character(slot).is_some_and(|character| widen(character.origin) == landing(precise(position)))
-            || self.state.bouncers.get(&slot).is_some_and(|bouncer| bouncer.end == position)
+            || self.slots.bouncers.get(&slot).is_some_and(|bouncer| bouncer.end == position)
     }
 }
 
@@ -108,10 +112,10 @@ fn is_geometry(slots: &Slots, shape: &Form, solid: u32) -> bool {
     shape.figure().is_some() && !slots.body(solid).has_pixels()
 }
 
-/// Whether `shape` lay on this piece at the start of the piece's move.
-pub(super) fn lies_on(slots: &Slots, shape: &Form, piece: &Piece, rules: Bounce) -> bool {
+/// Whether `shape` lay on this piece at the start of the piece's move, and is not flying away from it.
+pub(super) fn lies_on(slots: &Slots, shape: &Form, velocity: DVec2, piece: &Piece, rules: Bounce) -> bool {
     let size = outer_box(shape).map_or(0.0, |[min, max]| (max - min).min_element());
     let gap = if is_geometry(slots, shape, piece.slot) { PIXEL_GAP.min(size / 8.0) } else { PIXEL_GAP };
     let strike = cast(shape, rounded(-rules.up() * gap), piece.start.as_ref().unwrap_or(&piece.end));
-    strike.is_some_and(|strike| rules.is_ground(strike.normal))
+    strike.is_some_and(|strike| rules.is_ground(strike.normal) && velocity.dot(precise(strike.normal)) <= LEAVING * gap)
 }
