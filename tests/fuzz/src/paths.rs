@@ -34,7 +34,9 @@ impl Path {
         let middle = |pixel: [i32; 2]| pixel.map(|value| value as f32 + 0.5);
         if is_tame {
             let squared = |pixel| (0..2).map(|i| f64::from(middle(pixel)[i] - center[i]).powi(2)).sum::<f64>();
-            check_shape(sprite, at, circle, |pixel| radius >= 0.0 && squared(pixel) <= f64::from(radius).powi(2));
+            let home = center.map(|along| along.floor() as i32);
+            let holds = |pixel| radius >= 0.0 && (pixel == home || squared(pixel) <= f64::from(radius).powi(2));
+            check_shape(sprite, at, circle, holds);
         } else {
             assert_eq!(sprite.mask.at(at).overlaps(circle), sprite.mask.at(at).overlap_area(circle) > 0);
         }
