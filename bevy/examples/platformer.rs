@@ -58,6 +58,7 @@ fn dress(
     added: On<Add<LevelInfo>>,
     parts: Query<(&Name, &LevelInfo, &Transform)>,
     assets: Res<AssetServer>,
+    mut layouts: ResMut<Assets<TextureAtlasLayout>>,
     mut commands: Commands,
 ) -> Result {
     let ((name, info, transform), mut entity) = (parts.get(added.entity)?, commands.entity(added.entity));
@@ -73,7 +74,7 @@ fn dress(
         }
         (_, "spawn") => {
             let start = transform.translation + Vec3::new(12.0, -17.0, 1.0);
-            let frames = assets.add(TextureAtlasLayout::from_grid(UVec2::new(24, 32), 4, 1, None, None));
+            let frames = layouts.add(TextureAtlasLayout::from_grid(UVec2::new(24, 32), 6, 1, None, None));
             let look = Sprite::from_atlas_image(assets.load("hero.png"), frames.into());
             entity.insert((
                 Hero(start),
@@ -167,9 +168,10 @@ fn animate(hero: Single<(&Walker, &Surfaces)>, mut sprite: Single<&mut Sprite, W
     }
     if let Some(atlas) = &mut sprite.texture_atlas {
         atlas.index = match surfaces.ground {
-            None => 3,
+            None if walker.velocity.y > 0.0 => 4,
+            None => 5,
             Some(_) if walker.velocity.x == 0.0 => 0,
-            Some(_) => 1 + (time.elapsed_secs() * 10.0) as usize % 2,
+            Some(_) => 1 + (time.elapsed_secs() * 10.0) as usize % 3,
         };
     }
 }
