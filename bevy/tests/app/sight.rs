@@ -38,5 +38,5 @@ fn areas_are_in_square_units() {
     assert_eq!(game.ask(ask), (8.0, 8.0, true));
     let room =
         game.ask(|space, _| space.nearest_room(&Collider::rectangle(2.0, 2.0), Vec2::new(-6.0, 9.0), 9.0, &default()));
-    assert!(room.unwrap().abs_diff_eq(Vec2::new(0.0, 2.0), 1e-3));
+    assert_eq!(room, Some(Vec2::new(0.0, 2.0)));
 }

@@ -135,7 +135,8 @@ impl SlotWorld {
             let is_clear = |by| self.overlapping(&shape.moved(by), solids).all(|it| self.slots.body(it).is_one_way);
             let extra = shape.moved(by).figure().map_or(0.0, |figure| 4.0 * figure.rounding());
             let farther = |turn: DVec2| rounded(precise(by) + turn.rotate(precise(by).normalize_or_zero()) * extra);
-            if is_clear(by) && is_clear(farther(-DVec2::X)) {
+            // The game adds the move to a position, which rounds it unless it is whole.
+            if is_clear(by) && (by == by.map(f32::round) || is_clear(farther(-DVec2::X))) {
                 return Some(by);
             }
             let ways = [DVec2::X, DVec2::ONE, DVec2::new(1.0, -1.0)].map(farther);
